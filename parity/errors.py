@@ -1,0 +1,17 @@
+"""Failures that the command reports in a sentence, without a traceback."""
+
+
+class ParityError(Exception):
+    """Something could not be checked. The message names the cause and, if there is one, the fix."""
+
+
+class RUnavailable(ParityError):
+    """R is not installed, or does not start."""
+
+
+class RError(ParityError):
+    """The R code raised an error. R itself is still usable."""
+
+
+class RStopped(ParityError):
+    """R quit, crashed or ran out of time. The next call starts a new R."""

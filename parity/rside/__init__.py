@@ -1,0 +1,1 @@
+"""Real R: installing it, and talking to it in a worker process."""

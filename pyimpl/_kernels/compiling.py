@@ -1,0 +1,78 @@
+"""numba, with a disk cache that cannot serve stale code."""
+
+import functools
+import hashlib
+import inspect
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Lets sums vectorise. Unlike full fastmath, it keeps NaN, Inf and division exact.
+_REORDERED_SUMS = {"reassoc", "contract"}
+
+
+def kernel(*, reorder_sums: bool = False, inline: bool = False) -> Callable[[F], F]:
+    """Compile a function on first use. It releases the GIL, so a thread pool can run it."""
+
+    def decorate(function: F) -> F:
+        folder = _cache_folder(Path(inspect.getfile(function)).parent)
+        compile_ = numba.njit(
+            cache=folder is not None,
+            nogil=True,
+            error_model="numpy",
+            fastmath=_REORDERED_SUMS if reorder_sums else False,
+            inline="always" if inline else "never",
+            no_cfunc_wrapper=True,
+        )
+        # numba reads the folder while it decorates, so other users of numba are unaffected.
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return cast(F, compile_(function))
+        finally:
+            numba.config.CACHE_DIR = previous
+
+    return decorate
+
+
+def cache_root() -> Path:
+    """The folder that holds all compiled kernels."""
+    chosen = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("rparity")
+    return Path(chosen) / "kernels"
+
+
+@functools.cache
+def _cache_folder(sources: Path) -> Path | None:
+    """A folder named after every source that these kernels can call; None if none is writable.
+
+    numba alone would miss an edit to a kernel in another file, and keep running the old code.
+    """
+    digest = hashlib.sha256()
+    for path in sorted({*sources.glob("*.py"), *Path(__file__).parent.glob("*.py")}):
+        digest.update(path.read_bytes())
+    folder = cache_root() / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None
+
+
+class _AnnounceCompiling(event.Listener):  # type: ignore[misc]
+    def on_start(self, started: Any) -> None:
+        function = started.data["dispatcher"].py_func
+        if function.__module__.startswith("pyimpl."):
+            logging.getLogger("pyimpl.compiling").info("compiling %s", function.__name__)
+
+    def on_end(self, ended: Any) -> None:
+        """Only the start is of interest."""
+
+
+event.register("numba:compile", _AnnounceCompiling())

@@ -1,0 +1,67 @@
+"""Independent pieces of one fit (folds, resamples, branches of a search) on all cores."""
+
+import contextvars
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from pyimpl._errors import InputError
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+# Held while the cores are in use: a nested or concurrent map then runs on its own thread alone.
+_cores = threading.Lock()
+
+
+def thread_count() -> int:
+    """``PYIMPL_THREADS`` if it is set, otherwise the cores that this process may use."""
+    chosen = os.environ.get("PYIMPL_THREADS")
+    if not chosen:
+        return (
+            len(os.sched_getaffinity(0))
+            if hasattr(os, "sched_getaffinity")
+            else os.cpu_count() or 1
+        )
+    if not chosen.isdecimal() or int(chosen) < 1:
+        raise InputError(f"PYIMPL_THREADS must be a whole number from 1, not {chosen!r}")
+    return int(chosen)
+
+
+def thread_map(
+    function: Callable[[Item], Outcome], items: Iterable[Item], *, worthwhile: bool = True
+) -> list[Outcome]:
+    """``[function(item) for item in items]``, on threads if the work is ``worthwhile``.
+
+    Starting the threads costs about 0.2 ms, and only code that releases the GIL gains from them.
+    """
+    if not worthwhile or not _cores.acquire(blocking=False):
+        return [function(item) for item in items]
+    try:
+        # One BLAS thread each: no oversubscription, and the same sums for any thread count.
+        with _blas().limit(limits=1, user_api="blas"):
+            return _run_on_pool(function, items)
+    finally:
+        _cores.release()
+
+
+def _run_on_pool(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        # The context carries numpy's error state.
+        futures = [pool.submit(contextvars.copy_context().run, function, item) for item in items]
+        return [future.result() for future in futures]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@functools.cache
+def _blas() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (loads scipy's own BLAS, so that it is controlled too)
+
+    return ThreadpoolController()
