@@ -1,2 +1,4 @@
 from ._errors import FitWarning as FitWarning
 from ._errors import InputError as InputError
+from .datasets import dataset as dataset
+from .rng import RNG as RNG

@@ -1,0 +1,159 @@
+"""``RNG``: one stream of R's random numbers."""
+
+import math
+import secrets
+from collections.abc import Callable
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pyimpl._errors import InputError
+from pyimpl._inputs import flag, number, one_of, whole_number
+from pyimpl._types import Floats, VectorLike
+from pyimpl.rng.sampling import (
+    as_population,
+    as_probabilities,
+    draw_unweighted,
+    draw_weighted,
+    kernels,
+)
+
+SampleKind: TypeAlias = Literal["Rejection", "Rounding"]
+
+LARGEST_SEED = 2**31 - 1
+_STATE_WORDS = 625
+_MOST_DRAWS = 2**31 - 1
+
+
+class RNG:
+    """R's default generator after ``set.seed(seed)``. Checked against R 4.5.3, bit for bit.
+
+    ``sample_kind="Rounding"`` gives ``sample`` as it was before R 3.6. A copy or a pickle carries
+    on from the same place, on its own.
+
+    Departures: ``sample`` refuses a bare number as its population, and arguments for which R
+    returns NaN, such as a negative ``sd``, are refused.
+    """
+
+    def __init__(self, seed: int, sample_kind: SampleKind = "Rejection") -> None:
+        self._rounding = one_of(sample_kind, "sample_kind", ("Rejection", "Rounding")) == "Rounding"
+        self._state = np.empty(_STATE_WORDS, np.uint32)
+        self.set_seed(seed)
+
+    @property
+    def sample_kind(self) -> SampleKind:
+        return "Rounding" if self._rounding else "Rejection"
+
+    def set_seed(self, seed: int) -> None:
+        """R's ``set.seed``: start again from ``seed``, with the same ``sample_kind``."""
+        if type(seed) is not int or abs(seed) > LARGEST_SEED:
+            seed = whole_number(seed, "seed", least=-LARGEST_SEED, most=LARGEST_SEED)
+        kernels().seed_state(self._state, seed)
+
+    def runif(self, n: int, min: ArrayLike = 0.0, max: ArrayLike = 1.0) -> Floats:
+        """R's ``runif``. Vectors of limits are recycled."""
+        n = _count(n, "n")
+        start, end = _parameter(min, "min", n), _parameter(max, "max", n)
+        return self._draw(kernels().fill_uniform, n, start, end - start, "max - min")
+
+    def rnorm(self, n: int, mean: ArrayLike = 0.0, sd: ArrayLike = 1.0) -> Floats:
+        """R's ``rnorm``. Vectors of means and deviations are recycled."""
+        n = _count(n, "n")
+        centre, spread = _parameter(mean, "mean", n), _parameter(sd, "sd", n)
+        return self._draw(kernels().fill_normal, n, centre, spread, "sd")
+
+    def sample(
+        self,
+        population: Any,
+        size: float | None = None,
+        replace: bool = False,
+        prob: "VectorLike | None" = None,
+    ) -> NDArray[Any]:
+        """R's ``sample``: ``size`` items of a sequence, or all of them shuffled, as an array.
+
+        ``range(n)`` gives positions from 0, and ``range(1, n + 1)`` gives R's ``sample(n)``.
+        A fractional ``size`` is rounded down, as in R.
+        """
+        items = as_population(population)
+        n = len(items)
+        count = _count(n if size is None else size, "size")
+        if not flag(replace, "replace") and count > n:
+            raise InputError(f"size is {count}, but the population has {n} items and replace=False")
+        if count and not n:
+            raise InputError("population is empty")
+        if prob is None:
+            drawn = draw_unweighted(self._state, n, count, replace, self._rounding)
+        else:
+            chances = as_probabilities(prob, n, needed=1 if replace else count or 1)
+            drawn = draw_weighted(self._state, chances, count, replace, self._rounding)
+        if not isinstance(items, range):
+            return items[drawn]
+        if items.step != 1 and n > 1:
+            drawn *= items.step
+        if items.start:
+            drawn += items.start
+        return drawn
+
+    def _draw(
+        self, fill: Callable[..., None], n: int, shift: Any, spread: Any, name: str
+    ) -> Floats:
+        """``shift + spread * draw``. As in R, a spread of zero uses no random number."""
+        if type(shift) is type(spread) is float and 0 < spread < math.inf:
+            draws = np.empty(n)
+            fill(self._state, draws, shift, spread)
+            return draws
+        if not np.all((spread >= 0) & np.isfinite(spread)):
+            raise InputError(f"{name} must be finite and not negative")
+        draws, spread = np.full(n, shift), np.full(n, spread)
+        varying = spread > 0
+        draws[varying] += spread[varying] * self._draw(fill, varying.sum(), 0.0, 1.0, name)
+        return draws
+
+    def __copy__(self) -> "RNG":
+        twin = RNG.__new__(RNG)
+        twin.__setstate__(vars(self))
+        return twin
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _state=state["_state"].copy())
+
+    def __repr__(self) -> str:
+        return f"<RNG: Mersenne-Twister, Inversion, {self.sample_kind}>"
+
+
+Seed: TypeAlias = RNG | int | None
+
+
+def as_rng(rng: Seed) -> RNG:
+    """The stream itself, the stream after ``set.seed(rng)``, or for None an unpredictable one."""
+    if isinstance(rng, RNG):
+        return rng
+    if rng is None:
+        return RNG(secrets.randbits(31))
+    try:
+        return RNG(rng)
+    except InputError as error:
+        raise InputError(f"rng must be a pyimpl.RNG or a seed, and a {error}") from None
+
+
+def _count(value: Any, name: str) -> int:
+    if type(value) is int and 0 <= value <= _MOST_DRAWS:
+        return value
+    if isinstance(value, bool):
+        raise InputError(f"{name} must be a number, not {value}")
+    return int(number(value, name, least=0, most=_MOST_DRAWS))
+
+
+def _parameter(given: Any, name: str, n: int) -> Any:
+    """A finite float, or a vector of them recycled to length ``n``."""
+    if type(given) is float and math.isfinite(given):
+        return given
+    if type(given) is int or np.ndim(given) == 0:
+        return number(given, name)
+    values = np.asarray(given)
+    if values.dtype.kind not in "fiub" or values.ndim > 1 or not values.size:
+        raise InputError(f"{name} must be a number or a vector of numbers")
+    if not np.isfinite(values).all():
+        raise InputError(f"{name} has a missing or infinite value")
+    return np.tile(values.astype(np.float64), math.ceil(n / values.size))[:n]
