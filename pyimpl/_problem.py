@@ -1,0 +1,122 @@
+"""One regression problem, whether it is given as ``(formula, data)`` or as ``(x, y)``."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyimpl._errors import InputError
+from pyimpl._inputs import (
+    Matrix,
+    as_matrix,
+    as_new_matrix,
+    as_vector,
+    as_weights,
+    positions,
+)
+from pyimpl._types import Floats, Labels, Selection, VectorLike
+from pyimpl.formula import ModelFrame, Recipe, model_frame
+
+
+@dataclass(frozen=True, eq=False)
+class Predictors:
+    """Codes new rows like the old. Small and picklable."""
+
+    columns: Labels
+    labelled: bool
+    recipe: Recipe | None = None  # None unless there was a formula
+
+    def matrix(self, newdata: Any, name: str = "newdata", *, allow_na: bool = False) -> Matrix:
+        """New rows, without an intercept column.
+
+        A missing value is an error, unless there is a formula and ``allow_na`` lets it be NaN.
+        """
+        if self.recipe is None:
+            return as_new_matrix(newdata, self.columns, name, by_name=self.labelled)
+        coded = self.recipe.matrix(newdata, name)
+        values = coded.values[:, int(self.recipe.terms.intercept) :]
+        matrix = Matrix(values, coded.rows, self.columns, labelled=True)
+        return matrix if allow_na else check_finite(matrix, name)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    x: Matrix  # finite, with at least one column and no intercept column
+    y: Floats
+    weights: Floats | None
+    response: str  # its name
+    intercept: bool  # False only if the formula removes it
+    predictors: Predictors
+    frame: ModelFrame | None = None  # None unless there was a formula
+
+
+def resolve_inputs(
+    first: Any, second: Any, *, formula: Any = None, data: Any = None, x: Any = None, y: Any = None
+) -> tuple[Any, Any]:
+    """``(formula, data)`` or ``(x, y)``, however position and keywords were mixed.
+
+    For a call declared as ``f(x=None, y=None, *, formula=None, data=None)``, pass
+    ``resolve_inputs(x, y, formula=formula, data=data)``.
+    """
+    firsts = [given for given in (first, formula, x) if given is not None]
+    seconds = [given for given in (second, data, y) if given is not None]
+    if formula is None and len(firsts) == 1 and not isinstance(firsts[0], str) and data is not None:
+        raise InputError("data goes with a formula such as 'y ~ .': otherwise pass x and y")
+    if len(firsts) != 1 or len(seconds) != 1:
+        raise InputError("give either a formula and data, or x and y")
+    if formula is not None and not isinstance(formula, str):
+        raise InputError(f"formula must be text such as 'y ~ x', not {type(formula).__name__}")
+    return firsts[0], seconds[0]
+
+
+def regression_problem(
+    x_or_formula: Any,
+    y_or_data: Any,
+    *,
+    subset: "Selection | None" = None,
+    weights: "VectorLike | str | None" = None,
+    drop_unused_levels: bool = False,
+) -> Problem:
+    """``weights`` has an entry for each row before ``subset``, or names a column of the data."""
+    if not isinstance(x_or_formula, str):
+        return _from_matrix(x_or_formula, y_or_data, subset, weights)
+    frame = model_frame(
+        x_or_formula,
+        y_or_data,
+        subset=subset,
+        weights=weights,
+        drop_unused_levels=drop_unused_levels,
+    )
+    y, coded, intercept = frame.response(), frame.matrix(), frame.terms.intercept
+    columns = coded.columns[int(intercept) :]
+    if len(columns) == 0:
+        raise InputError(f"formula has no predictors: {frame.terms}")
+    x = Matrix(coded.values[:, int(intercept) :], frame.rows, columns, labelled=True)
+    predictors = Predictors(columns, labelled=True, recipe=frame.recipe())
+    response = str(frame.terms.response)
+    return Problem(check_finite(x, "data"), y, frame.weights, response, intercept, predictors, frame)
+
+
+def check_finite(matrix: Matrix, name: str) -> Matrix:
+    """The matrix that a formula made of ``name``, unless it holds NaN or Inf."""
+    if not np.isfinite(matrix.values).all():
+        as_matrix(pd.DataFrame(matrix.values, matrix.rows, matrix.columns), name)  # raises
+    return matrix
+
+
+def _from_matrix(
+    given_x: Any, given_y: Any, subset: "Selection | None", given_weights: Any
+) -> Problem:
+    x = as_matrix(given_x)
+    y = as_vector(given_y, "y", like=x)
+    weights = None if given_weights is None else as_weights(given_weights, like=x)
+    if subset is not None:
+        rows = positions(subset, x.rows, "subset")
+        if len(rows) == 0:
+            raise InputError("subset selects no rows")
+        x, y = Matrix(x.values[rows], x.rows.take(rows), x.columns, x.labelled), y[rows]
+        weights = None if weights is None else as_weights(weights[rows], like=x)
+    name = given_y.name if isinstance(given_y, pd.Series) else None
+    response = "y" if name is None else str(name)
+    return Problem(x, y, weights, response, True, Predictors(x.columns, x.labelled))

@@ -1,0 +1,148 @@
+"""R's ``model.frame`` and ``model.matrix``."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyimpl._errors import InputError
+from pyimpl._inputs import Matrix, as_vector, as_weights, check_rows, positions
+from pyimpl._types import Floats, Ints, Labels, Selection, VectorLike
+from pyimpl.formula.coding import ModelMatrix, code
+from pyimpl.formula.columns import Columns
+from pyimpl.formula.evaluation import variable
+from pyimpl.formula.recipes import Recipe
+from pyimpl.formula.terms import Terms, parse_terms
+from pyimpl.formula.values import Factor, Value, as_numbers, is_missing
+
+_NO_ROWS = np.empty(0, dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class ModelFrame:
+    """A formula's variables on the rows that a model uses. It shares no memory with the data."""
+
+    terms: Terms
+    variables: Mapping[str, Value]  # by label
+    rows: Labels
+    positions: Ints  # of the rows in the data
+    n_dropped: int  # rows lost to missing values
+    weights: Floats | None  # checked: none negative, and not all zero
+
+    def response(self) -> Floats:
+        """The left-hand side as finite numbers, in an array of its own."""
+        label = self.terms.response
+        if label is None:
+            raise InputError(f"formula needs a response to the left of the ~: {self.terms}")
+        try:
+            numbers = as_numbers(self.variables[label])
+        except InputError as error:
+            raise InputError(f"the response {label} cannot be used: {error}") from None
+        return as_vector(numbers, f"the response {label}", like=_with_rows(self.rows))
+
+    def matrix(self, terms: Terms | None = None) -> ModelMatrix:
+        """The matrix for the frame's terms, or any others of its variables. It may hold Inf."""
+        return code(terms or self.terms, self.variables, len(self.rows))
+
+    def recipe(self, terms: Terms | None = None) -> Recipe:
+        """What it takes to code new rows like ``matrix(terms)``."""
+        terms = terms or self.terms
+        used = {label: self.variables[label] for term in terms.terms for label in term}
+        templates = {
+            label: value[_NO_ROWS]
+            for label, value in used.items()
+            if not isinstance(value, np.ndarray)
+        }
+        return Recipe(terms, templates)
+
+
+def model_matrix(formula: str, data: Any, *, subset: "Selection | None" = None) -> pd.DataFrame:
+    """The design matrix of a formula, as ``stats::model.matrix`` (R 4.5.3) makes it.
+
+    Rows with a missing value in any variable of the formula are dropped. ``subset`` chooses rows
+    by label, mask or position from 0; R takes it through ``model.frame``.
+
+    Departures: names are looked up in ``data`` alone, only the functions that the manual lists
+    are known, and a frame with no complete row is refused.
+    """
+    frame = model_frame(formula, data, subset=subset)
+    coded = frame.matrix()
+    return pd.DataFrame(coded.values, index=frame.rows, columns=coded.columns, copy=False)
+
+
+def model_frame(
+    formula: str | Terms,
+    data: Any,
+    *,
+    subset: "Selection | None" = None,
+    weights: "VectorLike | str | None" = None,
+    drop_unused_levels: bool = False,
+) -> ModelFrame:
+    """As in R, variables are computed on all rows, then ``subset`` applies, then NA rows go.
+
+    ``weights`` is a column's name, or has one entry for each row of ``data``.
+    """
+    columns = Columns(data, "data")
+    labels = columns.data.index
+    if columns.data.empty:
+        raise InputError(
+            f"data is empty: it has {len(labels)} rows and {len(columns.names)} columns"
+        )
+    terms = formula if isinstance(formula, Terms) else parse_terms(formula, columns.names)
+    variables = {label: variable(given, columns) for label, given in terms.variables.items()}
+    extras = {} if weights is None else {"(weights)": _read_weights(weights, columns)}
+    chosen = np.arange(len(labels)) if subset is None else positions(subset, labels, "subset")
+    kept = _complete_rows(variables | extras, chosen, len(labels))
+    rows = labels.view() if subset is None and len(kept) == len(labels) else labels.take(kept)
+    return ModelFrame(
+        terms,
+        {label: _on_rows(value, kept, drop_unused_levels) for label, value in variables.items()},
+        rows,
+        kept,
+        len(chosen) - len(kept),
+        as_weights(extras["(weights)"][kept], like=_with_rows(rows)) if extras else None,
+    )
+
+
+def _read_weights(weights: "VectorLike | str", columns: Columns) -> Floats:
+    if isinstance(weights, str):
+        value = columns[weights]
+    else:
+        if np.ndim(weights) != 1:
+            raise InputError("weights must be a vector, or the name of a column")
+        check_rows(weights, "weights", like=_with_rows(columns.data.index))
+        value = Columns({"weights": weights}, "the call")["weights"]
+    try:
+        return as_numbers(value)
+    except InputError as error:
+        raise InputError(f"weights cannot be used: {error}") from None
+
+
+def _complete_rows(variables: Mapping[str, Value], chosen: Ints, n_rows: int) -> Ints:
+    if len(chosen) == 0:
+        raise InputError("subset selects no rows")
+    incomplete = np.zeros(n_rows, dtype=bool)
+    for value in variables.values():
+        incomplete |= is_missing(value)
+    kept = chosen[~incomplete[chosen]]
+    if len(kept) == 0:
+        worst = max(variables, key=lambda label: is_missing(variables[label])[chosen].sum())
+        raise InputError(f"data has no row without missing values: {worst} has the most")
+    return kept
+
+
+def _on_rows(value: Value, rows: Ints, drop_unused_levels: bool) -> Value:
+    value = value[rows]
+    if not isinstance(value, Factor) or value.kind == "logical":
+        return value
+    # R makes text a factor only after choosing the rows.
+    if drop_unused_levels or value.kind == "text":
+        return value.with_levels(value.used_levels())
+    return value
+
+
+def _with_rows(rows: Labels) -> Matrix:
+    """A matrix without columns, for the checks that need only its rows."""
+    return Matrix(np.empty((len(rows), 0)), rows, rows, labelled=True)
