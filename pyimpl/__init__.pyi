@@ -1,5 +1,9 @@
 from ._errors import FitWarning as FitWarning
 from ._errors import InputError as InputError
+from .caret.splitting import create_data_partition as create_data_partition
+from .caret.splitting import create_folds as create_folds
+from .caret.splitting import create_multi_folds as create_multi_folds
+from .caret.splitting import create_resample as create_resample
 from .datasets import dataset as dataset
-from .rng import RNG as RNG
 from .formula import model_matrix as model_matrix
+from .rng import RNG as RNG

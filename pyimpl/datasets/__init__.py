@@ -45,7 +45,7 @@ def _index() -> dict[str, dict[str, Any]]:
 @functools.cache
 def _read(name: str) -> pd.DataFrame:
     entry = _index()[name]
-    factors = {
+    factors: dict[Any, Any] = {
         column: pd.CategoricalDtype(factor["levels"], factor["ordered"])
         for column, factor in entry["factors"].items()
     }

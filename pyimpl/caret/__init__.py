@@ -1,0 +1,1 @@
+"""caret's ``train`` for regression, and its ways of splitting rows."""

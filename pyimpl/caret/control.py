@@ -1,0 +1,130 @@
+"""``train_control``, and the resamples that it describes."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pyimpl import _inputs
+from pyimpl._errors import FitWarning, InputError
+from pyimpl._types import Floats, Ints, Labels
+from pyimpl.caret.splitting import (
+    create_data_partition,
+    create_folds,
+    create_resample,
+    padded_names,
+)
+from pyimpl.rng import RNG
+
+_DESCRIPTIONS = {
+    "boot": "Bootstrapped ({number} reps)",
+    "cv": "Cross-Validated ({number} fold)",
+    "repeatedcv": "Cross-Validated ({number} fold, repeated {repeats} times)",
+    "LOOCV": "Leave-One-Out Cross-Validation",
+    "LGOCV": "Repeated Train/Test Splits Estimated ({number} reps, {p:.0%})",
+}
+
+
+@dataclass(frozen=True)
+class TrainControl:
+    """How ``train`` resamples and chooses. ``train_control`` makes one."""
+
+    method: str
+    number: int
+    repeats: int
+    p: float
+    selection_function: str
+    index: tuple[tuple[str, tuple[Any, ...]], ...] | None  # names and training rows
+
+    def __str__(self) -> str:
+        if self.index is not None:
+            return f"Given rows ({len(self.index)} resamples)"
+        return _DESCRIPTIONS[self.method].format(**vars(self))
+
+
+@dataclass(frozen=True, eq=False)
+class Resample:
+    name: str
+    held_out: Ints
+    drawn: Ints | None = None  # None means all other rows, which would be n by n for LOOCV
+
+    def training(self, n_rows: int) -> Ints:
+        return _others(self.held_out, n_rows) if self.drawn is None else self.drawn
+
+
+def train_control(
+    method: str = "boot",
+    number: int | None = None,
+    repeats: int | None = None,
+    *,
+    p: float = 0.75,
+    selection_function: str = "best",
+    index: Mapping[str, Any] | Iterable[Any] | None = None,
+) -> TrainControl:
+    """caret's ``trainControl``. Checked against caret 7.0-1.
+
+    ``number`` is 10 folds or 25 samples by default, and ``p`` is the training share for "LGOCV".
+    ``index`` replaces the method's resamples: each entry has the training rows of one.
+    """
+    _inputs.one_of(method, "method", _DESCRIPTIONS)
+    _inputs.one_of(selection_function, "selection_function", ("best", "oneSE"))
+    if method == "LOOCV" and selection_function == "oneSE":
+        raise InputError(
+            "selection_function='oneSE' needs a standard error, which 'LOOCV' does not give"
+        )
+    if repeats is not None and method != "repeatedcv":
+        message = f"repeats is ignored by method={method!r}: it belongs to 'repeatedcv'"
+        warnings.warn(message, FitWarning, stacklevel=2)
+    by_folds = method.endswith("cv")
+    if number is None:
+        number = 10 if by_folds else 25
+    return TrainControl(
+        method,
+        _inputs.whole_number(number, "number", least=2 if by_folds else 1),
+        1 if repeats is None else _inputs.whole_number(repeats, "repeats"),
+        _inputs.number(p, "p", least=0, most=1),
+        selection_function,
+        None if index is None else _frozen_index(index),
+    )
+
+
+def make_resamples(control: TrainControl, y: Floats, rows: Labels, stream: RNG) -> list[Resample]:
+    if control.index is not None:
+        drawn: Any = {
+            name: _inputs.positions(given, rows, f"index[{name!r}]")
+            for name, given in control.index
+        }
+    elif control.method == "boot":
+        drawn = create_resample(y, control.number, rng=stream)
+    elif control.method == "LGOCV":
+        drawn = create_data_partition(y, control.number, control.p, rng=stream)
+    else:
+        return _folds(control, y, stream)
+    return [Resample(name, _others(used, len(y)), used) for name, used in drawn.items()]
+
+
+def _folds(control: TrainControl, y: Floats, stream: RNG) -> list[Resample]:
+    k = len(y) if control.method == "LOOCV" else control.number
+    repeats = padded_names(".Rep", control.repeats) if control.method == "repeatedcv" else [""]
+    return [
+        Resample(fold + repeat, held_out)
+        for repeat in repeats
+        for fold, held_out in create_folds(y, k, rng=stream).items()
+    ]
+
+
+def _others(rows: Ints, n_rows: int) -> Ints:
+    unused = np.ones(n_rows, dtype=bool)
+    unused[rows] = False
+    return unused.nonzero()[0]
+
+
+def _frozen_index(index: Any) -> tuple[tuple[str, tuple[Any, ...]], ...]:
+    if not isinstance(index, Mapping):
+        entries = list(index) if isinstance(index, Iterable) else []
+        index = dict(zip(padded_names("Resample", len(entries)), entries, strict=True))
+    if not index or any(np.ndim(rows) != 1 or len(rows) == 0 for rows in index.values()):
+        raise InputError("index must be a list or dict with the training rows of each resample")
+    return tuple((str(name), tuple(np.asarray(rows).tolist())) for name, rows in index.items())

@@ -1,0 +1,46 @@
+"""``pre_process``: centring and scaling, learnt from the training rows alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyimpl._errors import InputError
+from pyimpl._types import Floats
+
+STEPS = ("center", "scale")
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    center: Floats | None
+    scale: Floats | None
+
+    def __call__(self, x: Floats) -> Floats:
+        centred = x if self.center is None else x - self.center
+        return centred if self.scale is None else centred / self.scale
+
+
+def as_steps(pre_process: str | Iterable[str] | None) -> tuple[str, ...]:
+    if pre_process is None:
+        return ()
+    several = isinstance(pre_process, Iterable) and not isinstance(pre_process, str)
+    given = list(pre_process) if several else [pre_process]
+    for step in given:
+        if step not in STEPS:
+            raise InputError(f"pre_process supports only 'center' and 'scale', not {step!r}")
+    return tuple(step for step in STEPS if step in given)
+
+
+def learn_scaling(x: Floats, steps: tuple[str, ...]) -> Scaling:
+    """A constant column is centred to exactly zero and, as in caret, is not scaled."""
+    if not steps:
+        return Scaling(None, None)
+    shifted = x - x[0]
+    mean = shifted.mean(axis=0)
+    shifted -= mean
+    sd = np.sqrt(np.einsum("ij,ij->j", shifted, shifted) / max(len(x) - 1, 1))
+    return Scaling(
+        x[0] + mean if "center" in steps else None,
+        np.where(sd > 0, sd, 1.0) if "scale" in steps else None,
+    )

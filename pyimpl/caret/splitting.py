@@ -1,0 +1,112 @@
+"""caret's ways of splitting rows. Checked against caret 7.0-1, draw for draw.
+
+Rows are positions from 0, where caret counts from 1. Fold numbers count from 1, as in caret.
+A constant ``y`` is one group, whereas caret fails if the constant is below 2.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal, overload
+
+import numpy as np
+
+from pyimpl._errors import InputError
+from pyimpl._inputs import flag, number, whole_number
+from pyimpl._types import Ints
+from pyimpl.caret.strata import as_response, stratify
+from pyimpl.rng import RNG, Seed, as_rng
+
+_MOST_FOLD_BREAKS = 5  # folds are balanced over quartiles at the finest
+
+
+@overload
+def create_folds(
+    y: Any, k: int = ..., *, list: Literal[True] = ..., return_train: bool = ..., rng: Seed = ...
+) -> dict[str, Ints]: ...
+@overload
+def create_folds(y: Any, k: int = ..., *, list: Literal[False], rng: Seed = ...) -> Ints: ...
+def create_folds(
+    y: Any, k: int = 10, *, list: bool = True, return_train: bool = False, rng: Seed = None
+) -> dict[str, Ints] | Ints:
+    """caret's ``createFolds``: the held-out rows of "Fold01", "Fold02", ..., balanced on ``y``.
+
+    ``return_train`` gives the other rows, and ``list=False`` gives each row's fold number.
+    """
+    as_list, return_train = flag(list, "list"), flag(return_train, "return_train")
+    if return_train and not as_list:
+        raise InputError("return_train=True needs list=True")
+    folds = _fold_numbers(as_response(y), whole_number(k, "k"), as_rng(rng))
+    if not as_list:
+        return folds
+    pick = np.not_equal if return_train else np.equal
+    return named("Fold", [pick(folds, fold).nonzero()[0] for fold in np.unique(folds)])
+
+
+def create_multi_folds(y: Any, k: int = 10, times: int = 5, *, rng: Seed = None) -> dict[str, Ints]:
+    """caret's ``createMultiFolds``: the training rows of "Fold01.Rep1", "Fold02.Rep1", ..."""
+    stream = as_rng(rng)
+    return {
+        f"{fold}.{repeat}": rows
+        for repeat in padded_names("Rep", whole_number(times, "times"))
+        for fold, rows in create_folds(y, k, return_train=True, rng=stream).items()
+    }
+
+
+def create_data_partition(
+    y: Any, times: int = 1, p: float = 0.5, *, list: bool = True, groups: int = 5, rng: Seed = None
+) -> dict[str, Ints] | Ints:
+    """caret's ``createDataPartition``: training rows, a share ``p`` of each group rounded up.
+
+    ``list=False`` gives an array with a column for each time, or a vector if ``times`` is 1.
+    """
+    response, p = as_response(y), number(p, "p", least=0, most=1)
+    if len(response) < 2:
+        raise InputError("y must have at least 2 values")
+    breaks = max(min(whole_number(groups, "groups"), len(response)), 2)
+    strata, stream = stratify(response, breaks).in_order(), as_rng(rng)
+    times, as_list = whole_number(times, "times"), flag(list, "list")
+    return _resamples([_partition(strata, p, stream) for _ in range(times)], as_list)
+
+
+def create_resample(
+    y: Any, times: int = 10, *, list: bool = True, rng: Seed = None
+) -> dict[str, Ints] | Ints:
+    """caret's ``createResample``: sorted bootstrap samples of the rows, shaped as partitions are."""
+    n, stream = len(as_response(y)), as_rng(rng)
+    times, as_list = whole_number(times, "times"), flag(list, "list")
+    drawn = stream.sample(range(n), n * times, replace=True).reshape(times, n)
+    return _resamples([*np.sort(drawn)], as_list)
+
+
+def padded_names(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}{place:0{len(str(count))}}" for place in range(1, count + 1)]
+
+
+def named(prefix: str, rows: Sequence[Ints]) -> dict[str, Ints]:
+    return dict(zip(padded_names(prefix, len(rows)), rows, strict=True))
+
+
+def _fold_numbers(y: Any, k: int, stream: RNG) -> Ints:
+    if k >= len(y):
+        return np.arange(1, len(y) + 1)
+    folds, choices = np.empty(len(y), np.int64), range(1, k + 1)
+    for rows in stratify(y, min(max(len(y) // k, 2), _MOST_FOLD_BREAKS)).in_text_order():
+        rounds, left_over = divmod(len(rows), k)
+        spare = stream.sample(choices, left_over)
+        dealt = np.concatenate([np.arange(rounds * k) % k + 1, spare])
+        folds[rows] = stream.sample(dealt) if rounds else spare
+    return folds
+
+
+def _partition(strata: list[Ints], p: float, stream: RNG) -> Ints:
+    # A group of one is always kept, and uses no random number.
+    kept = [
+        rows if len(rows) == 1 else stream.sample(rows, math.ceil(len(rows) * p)) for rows in strata
+    ]
+    return np.sort(np.concatenate(kept))
+
+
+def _resamples(samples: list[Ints], as_list: bool) -> dict[str, Ints] | Ints:
+    if as_list:
+        return named("Resample", samples)
+    return samples[0] if len(samples) == 1 else np.column_stack(samples)
