@@ -7,3 +7,4 @@ from .caret.splitting import create_resample as create_resample
 from .datasets import dataset as dataset
 from .formula import model_matrix as model_matrix
 from .rng import RNG as RNG
+from .scaling import scale as scale

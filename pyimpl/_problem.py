@@ -95,7 +95,9 @@ def regression_problem(
     x = Matrix(coded.values[:, int(intercept) :], frame.rows, columns, labelled=True)
     predictors = Predictors(columns, labelled=True, recipe=frame.recipe())
     response = str(frame.terms.response)
-    return Problem(check_finite(x, "data"), y, frame.weights, response, intercept, predictors, frame)
+    return Problem(
+        check_finite(x, "data"), y, frame.weights, response, intercept, predictors, frame
+    )
 
 
 def check_finite(matrix: Matrix, name: str) -> Matrix:

@@ -1,9 +1,9 @@
 """R's formula language: text to terms, terms and data to a model frame, and that to a matrix.
 
-    frame = model_frame("y ~ .", data, drop_unused_levels=True)
-    coded = frame.matrix()                            # values, columns and R's ``assign``
-    smaller = frame.terms.drop(frame.terms.terms[0])  # frame.matrix(smaller) codes it afresh
-    frame.recipe(smaller).matrix(newdata)             # new rows, coded like the old
+frame = model_frame("y ~ .", data, drop_unused_levels=True)
+coded = frame.matrix()                            # values, columns and R's ``assign``
+smaller = frame.terms.drop(frame.terms.terms[0])  # frame.matrix(smaller) codes it afresh
+frame.recipe(smaller).matrix(newdata)             # new rows, coded like the old
 """
 
 from pyimpl.formula.coding import ModelMatrix

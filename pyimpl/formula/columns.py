@@ -42,6 +42,9 @@ class Columns:
             return self._factor(array, column)
         return self._inferred(array, column)
 
+    def is_integer(self, column: str) -> bool:
+        return column in self.places and self.data.dtypes.iloc[self.places[column]].kind in "iu"
+
     def _factor(self, array: pd.Categorical, column: str) -> Factor:
         levels = tuple(map(_level_text, array.categories.tolist()))
         if len(set(levels)) < len(levels):
@@ -78,4 +81,4 @@ def _as_frame(data: Any, name: str) -> pd.DataFrame:
 def _level_text(level: object) -> str:
     if isinstance(level, bool):
         return str(level).upper()
-    return number_text(level) if isinstance(level, int | float) else str(level)
+    return number_text(level) if isinstance(level, float) else str(level)

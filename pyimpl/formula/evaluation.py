@@ -1,17 +1,175 @@
-"""Computing a formula's variables from the data."""
+"""Computing a formula's variables from the data, by walking their expressions."""
 
+import difflib
+import functools
+import inspect
+import math
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from pyimpl._errors import InputError
+import numpy as np
+
+from pyimpl._errors import FitWarning, InputError
+from pyimpl._types import Floats
 from pyimpl.formula.columns import Columns
-from pyimpl.formula.expressions import Expression, Name
-from pyimpl.formula.values import Value
+from pyimpl.formula.expressions import Call, Chain, Constant, Expression, Name, Prefix
+from pyimpl.formula.functions import FUNCTIONS
+from pyimpl.formula.operators import infix, prefix
+from pyimpl.formula.values import (
+    FALSE,
+    TRUE,
+    Factor,
+    Value,
+    as_factor,
+    as_numbers,
+    as_scalar,
+    as_strings,
+    is_missing,
+    logical,
+    text,
+)
+
+MAX_LISTED = 100_000  # values that c() and a:b may make within one variable
+
+_BUILT_IN: dict[str, Value] = {"T": TRUE, "F": FALSE, "pi": np.array([math.pi])}
+_LEVEL_MAKERS = {"factor", "as.factor", "ordered", "as.ordered", "as.character"}
+_KEEP_INTEGERS = {"+", "-", "*", "%%", "%/%", "", "I", "abs", "pmin", "pmax"}
 
 
 def variable(
     expression: Expression, columns: Columns, remembered: Mapping[str, Any] | None = None
 ) -> Value:
+    """One value for each row. ``remembered`` replaces arguments of the outermost call."""
     if isinstance(expression, Name):
         return columns[expression.name]
-    raise InputError(f"formula has {expression.text}, but only plain columns are supported")
+    invalid: list[object] = []
+    try:
+        with np.errstate(all="ignore", invalid="call", call=lambda *flags: invalid.append(flags)):
+            value = _Evaluation(columns).value(expression, remembered)
+    except InputError as error:
+        raise InputError(f"in the formula's {expression.text[:200]}: {error}") from None
+    if len(value) != len(columns.data):
+        raise InputError(
+            f"the formula's {expression.text[:200]} has {len(value)} values, "
+            f"but {columns.name} has {len(columns.data)} rows"
+        )
+    if invalid and is_missing(value).any():
+        message = f"{expression.text[:200]} produced NaNs, which count as missing values"
+        warnings.warn(message, FitWarning, stacklevel=2)
+    return value
+
+
+class _Evaluation:
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.listed = 0
+
+    def value(self, expression: Expression, remembered: Mapping[str, Any] | None = None) -> Value:
+        match expression:
+            case Name(name):
+                is_built_in = name in _BUILT_IN and name not in self.columns
+                return _BUILT_IN[name] if is_built_in else self.columns[name]
+            case Constant(constant):
+                return _constant(constant)
+            case Prefix(operator, operand):
+                return prefix(operator, self.value(operand))
+            case Chain(first, steps):
+                left = self.value(first)
+                for operator, operand in steps:
+                    right = self.value(operand)
+                    left = (
+                        self.range(left, right) if operator == ":" else infix(operator, left, right)
+                    )
+                return left
+            case Call("c", arguments) if arguments:
+                return self.combine([self.value(argument) for argument in arguments])
+            case Call():
+                return self.call(expression, remembered or {})
+
+    def call(self, call: Call, remembered: Mapping[str, Any]) -> Value:
+        if call.function not in FUNCTIONS:
+            raise InputError(_unknown_function(call.function))
+        given = dict(zip(_match(call.function, call.keywords), call.arguments, strict=True))
+        arguments = {name: self.value(argument) for name, argument in given.items()}
+        if call.function in _LEVEL_MAKERS and self.is_integer(given["x"]):
+            arguments["x"] = as_factor(as_numbers(arguments["x"]), integers=True)
+        return FUNCTIONS[call.function](**{**arguments, **remembered})
+
+    def is_integer(self, expression: Expression) -> bool:
+        """Whether R would hold it as integers, of which it writes 100000 and not 1e+05."""
+        match expression:
+            case Name(name):
+                return self.columns.is_integer(name)
+            case Constant(float(), written):
+                return written.endswith("L")
+            case Prefix(operator, operand):
+                return operator != "!" and self.is_integer(operand)
+            case Chain(first, steps):
+                return self.is_integer(first) and all(
+                    operator in _KEEP_INTEGERS and self.is_integer(operand)
+                    for operator, operand in steps
+                )
+            case Call(function, arguments) if function in _KEEP_INTEGERS:
+                return all(map(self.is_integer, arguments))
+        return isinstance(expression, Call) and expression.function == "as.integer"
+
+    def range(self, first: Value, last: Value) -> Floats:
+        start, stop = as_scalar(first, "each end of a:b"), as_scalar(last, "each end of a:b")
+        self.count(abs(stop - start) + 1)
+        return start + math.copysign(1, stop - start) * np.arange(int(abs(stop - start) + 1e-7) + 1)
+
+    def combine(self, parts: list[Value]) -> Value:
+        self.count(sum(map(len, parts)))
+        kinds = {part.kind if isinstance(part, Factor) else "number" for part in parts}
+        if kinds <= {"number", "logical"}:
+            numbers = np.concatenate([as_numbers(part) for part in parts])
+            return numbers if "number" in kinds else logical(numbers == 1, np.isnan(numbers))
+        if kinds & {"factor", "ordered"}:
+            raise InputError("c() cannot combine factors")
+        return text(np.concatenate([as_strings(part) for part in parts]))
+
+    def count(self, listed: float) -> None:
+        if self.listed + listed > MAX_LISTED:
+            raise InputError(f"c() and a:b list more values than the limit of {MAX_LISTED:,}")
+        self.listed += int(listed)
+
+
+def _constant(constant: float | str | bool | None) -> Value:
+    if isinstance(constant, float):
+        return np.array([constant])
+    if isinstance(constant, str):
+        return Factor(np.zeros(1, dtype=np.int8), (constant,), "text")
+    return logical(np.array([bool(constant)]), constant is None)
+
+
+@functools.lru_cache(maxsize=256)
+def _match(function: str, keywords: tuple[str, ...]) -> list[str]:
+    """The parameter for each argument: first by name or its start, then by position, as in R."""
+    signature = inspect.signature(FUNCTIONS[function]).parameters
+    parameters = {name.replace("_", "."): p for name, p in signature.items() if name[0] != "_"}
+    usage = f"{function}() takes {', '.join(parameters)}"
+    named = {}
+    for keyword in filter(None, keywords):
+        matches = [name for name in parameters if name.startswith(keyword)]
+        if len(matches) != 1:
+            raise InputError(f"{usage}, and not {keyword}")
+        named[keyword] = parameters[matches[0]]
+    free = [p for p in parameters.values() if p.kind != p.KEYWORD_ONLY and p not in named.values()]
+    if keywords.count("") > len(free):
+        raise InputError(f"there are too many arguments without names: {usage}")
+    chosen = [(named[keyword] if keyword else free.pop(0)).name for keyword in keywords]
+    if len(set(chosen)) < len(chosen):
+        raise InputError(f"an argument of {function}() is given twice")
+    if lacking := [p.name for p in free if p.default is p.empty]:
+        raise InputError(f"{function}() needs the argument {lacking[0]}")
+    return chosen
+
+
+def _unknown_function(function: str) -> str:
+    if function == "offset":
+        return "offset() is not supported: subtract it from the response, as in I(y - z) ~ x"
+    # Python's formula libraries have their own spellings.
+    close = ["factor"] if function == "C" else difflib.get_close_matches(function[:100], FUNCTIONS)
+    hint = f"did you mean {close[0]}()?" if close else "make the result a column of the data"
+    return f"the function {function}() is not supported: {hint}"

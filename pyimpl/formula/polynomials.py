@@ -8,7 +8,7 @@ from pyimpl._types import Floats
 
 
 class Recurrence(NamedTuple):
-    """``steps[k+1] p[k+1] = (x - centres[k]) p[k] - steps[k] p[k-1]``, from ``p[0] = 1/steps[0]``."""
+    """steps[k+1] p[k+1] = (x - centres[k]) p[k] - steps[k] p[k-1], from p[0] = 1 / steps[0]."""
 
     centres: Floats  # (degree,)
     steps: Floats  # (degree + 1,)

@@ -37,6 +37,10 @@ class Factor:
         codes = np.array([*(place.get(level, -1) for level in self.levels), -1])
         return Factor(codes[self.codes], tuple(levels), kind or self.kind)
 
+    def numbers(self) -> Floats:
+        """The codes, with NaN for NA."""
+        return np.where(self.codes < 0, np.nan, self.codes)
+
     def used_levels(self) -> list[str]:
         used = np.zeros(len(self.levels) + 1, dtype=bool)
         used[self.codes] = True
@@ -66,6 +70,9 @@ def logical(truth: Mask, unknown: Mask | bool = False) -> Factor:
     return Factor(np.where(unknown, np.int8(-1), truth), LOGICAL_LEVELS, "logical")
 
 
+TRUE, FALSE = logical(np.array([True])), logical(np.array([False]))
+
+
 def text(strings: Any) -> Factor:
     """A character vector, its levels sorted as R sorts strings."""
     codes, found = pd.factorize(strings)
@@ -73,12 +80,13 @@ def text(strings: Any) -> Factor:
     return unsorted.with_levels(collate(unsorted.levels))
 
 
-def as_factor(value: Value) -> Factor:
+def as_factor(value: Value, *, integers: bool = False) -> Factor:
     """Numbers become levels in increasing order. Those that print alike share one."""
     if isinstance(value, Factor):
         return value
     codes, found = pd.factorize(as_numbers(value), sort=True)
-    spelt = Factor(codes, tuple(map(number_text, found.tolist())), "factor")
+    spell = (lambda number: f"{number + 0.0:.0f}") if integers else number_text
+    spelt = Factor(codes, tuple(map(spell, found.tolist())), "factor")
     return spelt.with_levels(list(dict.fromkeys(spelt.levels)))
 
 
@@ -92,7 +100,26 @@ def as_numbers(value: Value) -> Floats:
         return value.values[:, 0]
     if value.kind != "logical":
         raise InputError(f"numbers are needed, not {describe(value)}")
-    return np.where(value.codes < 0, np.nan, value.codes)
+    return value.numbers()
+
+
+def as_strings(value: Value) -> NDArray[np.object_]:
+    """R's ``as.character``, with None for NA."""
+    factor = as_factor(value)
+    return np.array([*factor.levels, None], dtype=object)[factor.codes]
+
+
+def as_scalar(value: Value, name: str) -> float:
+    numbers = as_numbers(value)
+    if len(numbers) != 1 or not np.isfinite(numbers[0]):
+        raise InputError(f"{name} must be a single number")
+    return float(numbers[0])
+
+
+def as_flag(value: Value, name: str) -> bool:
+    if len(value) != 1 or is_missing(value)[0]:
+        raise InputError(f"{name} must be TRUE or FALSE")
+    return bool(as_numbers(value)[0])
 
 
 def is_missing(value: Value) -> Mask:

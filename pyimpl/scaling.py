@@ -1,0 +1,106 @@
+"""R's ``scale``."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyimpl._errors import FitWarning, InputError
+from pyimpl._inputs import Matrix, _as_floats, as_matrix
+from pyimpl._types import Floats, MatrixLike, VectorLike
+
+
+def scale(
+    x: MatrixLike,
+    *,
+    center: "bool | VectorLike | Mapping[Any, float]" = True,
+    scale: "bool | VectorLike | Mapping[Any, float]" = True,
+) -> pd.DataFrame:
+    """Centre and scale the columns, as ``base::scale`` (R 4.5.3) does.
+
+    ``center`` and ``scale`` are True, False, or a number for each column. The scale is the root
+    mean square with the divisor n - 1, so the standard deviation if the columns are centred.
+    Missing values are left out of both, and stay missing. The numbers used are in the result's
+    ``attrs["scaled:center"]`` and ``attrs["scaled:scale"]``, by column.
+
+    Departures: an infinite value is refused, and the NaNs of a constant column come with a warning.
+    """
+    matrix = _read(x)
+    rows, columns = matrix.rows, matrix.columns
+    scaled, centres, scales = standardise(
+        matrix.values, _option(center, "center", matrix), _option(scale, "scale", matrix)
+    )
+    if scales is not None and not scales.all():
+        column = columns[int(np.argmin(scales != 0))]
+        message = f"column {column!r} of x has a scale of zero, so it has no scaled values"
+        warnings.warn(message, FitWarning, stacklevel=2)
+    result = pd.DataFrame(scaled, index=rows.view(), columns=columns.view(), copy=False)
+    for name, used in (("scaled:center", centres), ("scaled:scale", scales)):
+        if used is not None:  # as a dict, since pandas cannot compare attrs that hold a Series
+            result.attrs[name] = dict(zip(columns.tolist(), used.tolist(), strict=True))
+    return result
+
+
+def standardise(
+    values: Floats, center: bool | Floats, scale: bool | Floats
+) -> tuple[Floats, Floats | None, Floats | None]:
+    """A scaled copy of ``values`` (n_rows, n_columns), and the centres and scales used, if any."""
+    for name, option in (("center", center), ("scale", scale)):
+        if not isinstance(option, bool) and option.shape != values.shape[1:]:
+            raise InputError(f"{name} needs one number for each of the {values.shape[1]} columns")
+    missing = np.isnan(values)
+    has_missing = missing.any()
+    counts = len(values) - missing.sum(axis=0) if has_missing else len(values)
+
+    def present(array: Floats) -> Floats:
+        return np.where(missing, 0, array) if has_missing else array
+
+    scaled = np.empty_like(values)
+    with np.errstate(all="ignore"):
+        if center is True:
+            # A second pass makes the mean as exact as R's, and a constant column exactly zero.
+            rough = present(values).sum(axis=0) / counts
+            center = rough + present(np.subtract(values, rough, out=scaled)).sum(axis=0) / counts
+        np.subtract(values, center, out=scaled)
+        if scale is True:
+            known = present(scaled)
+            scale = np.sqrt(np.einsum("ij,ij->j", known, known) / np.maximum(counts - 1, 1))
+        if scale is not False:
+            scaled /= scale
+    return scaled, _used(center), _used(scale)
+
+
+def _used(option: bool | Floats) -> Floats | None:
+    return None if isinstance(option, bool) else option
+
+
+def _read(x: Any) -> Matrix:
+    """Like ``as_matrix``, but a vector is one column, and values may be missing."""
+    if isinstance(x, pd.Series):
+        x = x.to_frame("V1" if x.name is None else x.name)
+    values = _as_floats(x, "x")
+    values = values[:, None] if values.ndim == 1 else values
+    missing = np.isnan(values)
+    known: Any = np.where(missing, 0, values) if missing.any() else values
+    if isinstance(x, pd.DataFrame):
+        known = pd.DataFrame(known, index=x.index, columns=x.columns, copy=False)
+    return replace(as_matrix(known), values=values)
+
+
+def _option(given: Any, name: str, matrix: Matrix) -> bool | Floats:
+    """True, False, or a number for each column: by name if both have names."""
+    if isinstance(given, bool | np.bool_):
+        return bool(given)
+    if isinstance(given, Mapping):
+        given = pd.Series(given)
+    if matrix.labelled and isinstance(given, pd.Series) and given.index.is_unique:
+        if len(lacking := matrix.columns.difference(given.index, sort=False)):
+            raise InputError(f"{name} has no value for the column {lacking[0]!r}")
+        given = given.reindex(matrix.columns)
+    numbers = np.atleast_1d(_as_floats(given, name))
+    if not np.isfinite(numbers).all():
+        raise InputError(f"{name} must be True, False or finite numbers")
+    return numbers
