@@ -6,5 +6,10 @@ from .caret.splitting import create_multi_folds as create_multi_folds
 from .caret.splitting import create_resample as create_resample
 from .datasets import dataset as dataset
 from .formula import model_matrix as model_matrix
+from .pca import prcomp as prcomp
+from .pca import princomp as princomp
+from .pls import pcr as pcr
+from .pls import plsr as plsr
+from .pls import select_ncomp as select_ncomp
 from .rng import RNG as RNG
 from .scaling import scale as scale

@@ -1,0 +1,51 @@
+"""The singular value decomposition, with the signs of LAPACK's ``dgesdd``, which R calls."""
+
+import numpy as np
+
+from pyimpl._types import Floats
+from pyimpl.pca.compress import column_norms
+
+# dgesdd's error is 1e-16 of the largest singular value, so below this share fewer than 11 digits
+# are certain. If only the columns' units are to blame, Jacobi's method recovers the rest.
+_SMALL_SHARE = 1e-5
+_UNEVEN_UNITS = 1e3
+_LARGE_ENTRIES = 2**14
+
+
+def svd(x: Floats) -> tuple[Floats, Floats, Floats]:
+    """``left`` (n, k), ``values`` (k,) and ``right`` (k, p), for k = min(n, p). Spoils ``x``."""
+    n_rows, n_columns = x.shape
+    if n_columns >= 2 * n_rows and x.size > _LARGE_ENTRIES:
+        return _wide_svd(x)
+    left, values, right = np.linalg.svd(x, full_matrices=False)
+    if n_rows >= n_columns and values[-1] < _SMALL_SHARE * values[0] and _has_uneven_units(x):
+        return _jacobi_svd(x, signs_like=right)
+    return left, values, right
+
+
+def _has_uneven_units(x: Floats) -> bool:
+    norms = column_norms(x)
+    return bool(((norms > 0) & (norms * _UNEVEN_UNITS < norms.max())).any())
+
+
+def _jacobi_svd(x: Floats, *, signs_like: Floats) -> tuple[Floats, Floats, Floats]:
+    from scipy.linalg import lapack
+
+    # joba=0: accurate whatever the scale of each column.
+    values, left, right, work, _, failed = lapack.dgejsv(x, joba=0)
+    if failed:
+        raise np.linalg.LinAlgError("SVD did not converge")
+    signs = np.where((right.T * signs_like).sum(axis=1) < 0, -1.0, 1.0)
+    return left * signs, values * (work[0] / work[1]), (right * signs).T
+
+
+def _wide_svd(x: Floats) -> tuple[Floats, Floats, Floats]:
+    """The steps of dgesdd, but in place and with LAPACK's much quicker recursive QR."""
+    from scipy.linalg import lapack
+
+    n_rows = len(x)
+    reflectors, blocks, _ = lapack.dgeqrt(min(n_rows, 32), x.T, overwrite_a=True)
+    left, values, inner = np.linalg.svd(np.triu(reflectors[:n_rows]).T)
+    right = np.zeros(x.shape)
+    right[:, :n_rows] = inner
+    return left, values, lapack.dgemqrt(reflectors, blocks, right.T, overwrite_c=True)[0].T

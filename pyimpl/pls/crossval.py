@@ -1,0 +1,161 @@
+"""Cross-validation of every component count at once."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from pyimpl._results import Result, frame, series
+from pyimpl._threads import thread_map
+from pyimpl._types import Floats, Ints, Labels
+from pyimpl.pls.folds import Folds, Sample, by_subtraction, from_rows
+from pyimpl.pls.solvers import Solver
+
+_BATCH_ENTRIES = 2**15  # small folds are solved together, which saves Python's overhead
+_THREADED_WORK = 1_500_000  # folds x rows x columns x the smaller of the two: about 3 ms
+
+Outcome = TypeVar("Outcome")
+
+
+class HeldOut(NamedTuple):
+    """What the fits to several training folds of one size gave."""
+
+    rows: Ints  # (n_folds, n_held)
+    residuals: Floats  # (n_folds, n_held, ncomp)
+    training_rss: Floats  # (n_folds, ncomp)
+    n_existing: int  # the fewest components that any of the folds had
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """Everything that fitting the folds needs."""
+
+    sample: Sample
+    shift: Floats  # (n_columns + 2,), for all rows
+    total: Floats | None  # the Gram matrix of the shifted table; None for wide data
+    segments: Sequence[Ints]
+    solver: Solver
+    ncomp: int
+
+    def run(self, use: Callable[[HeldOut], Outcome]) -> list[Outcome]:
+        """Fit every fold. Batches and their order do not depend on the number of threads."""
+        side, other = sorted(self.sample.table.shape)
+        work = side**2 * (len(self.segments) * (other if self.total is None else side) + other)
+
+        def run_batch(batch: list[int]) -> list[Outcome]:
+            return [use(self._fit(held, folds)) for held, folds in self._folds(batch)]
+
+        batches = thread_map(run_batch, self._batches(), worthwhile=work > _THREADED_WORK)
+        return [outcome for batch in batches for outcome in batch]
+
+    def _batches(self) -> Iterator[list[int]]:
+        """The numbers of the segments, in groups of one length."""
+        width = self.sample.table.shape[1]
+        by_length: dict[int, list[int]] = {}
+        for number, segment in enumerate(self.segments):
+            by_length.setdefault(len(segment), []).append(number)
+        for length, numbers in by_length.items():
+            step = max(1, _BATCH_ENTRIES // (width * (width + length)))
+            yield from (numbers[start : start + step] for start in range(0, len(numbers), step))
+
+    def _folds(self, batch: list[int]) -> Iterator[tuple[Ints, Folds]]:
+        held = np.array([self.segments[number] for number in batch])
+        if self.total is not None:
+            folds = by_subtraction(self.sample, self.shift, self.total, held)
+            if folds is not None:
+                yield held, folds
+                return
+        if len(batch) == 1:
+            yield held, from_rows(self.sample, held[0], f" without segment {batch[0] + 1}")
+        else:
+            yield from self._folds(batch[: len(batch) // 2])
+            yield from self._folds(batch[len(batch) // 2 :])
+
+    def _fit(self, held: Ints, folds: Folds) -> HeldOut:
+        components = self.solver(folds.training, self.ncomp)
+        slopes = (components.projection * components.y_loadings[:, :, None]).cumsum(axis=1)
+        residuals = folds.held_x @ slopes.mT
+        np.subtract(folds.held_y[:, :, None], residuals, out=residuals)
+        n_existing = int(np.count_nonzero(components.score_ss.min(axis=0)))
+        return HeldOut(held, residuals, components.rss()[:, 1:], n_existing)
+
+
+class Validation(Result):
+    """R's ``fit$validation``."""
+
+    _plan: CrossValidation
+    _rows: Labels
+    _press: Floats  # (ncomp + 1,), from no components
+    _adj: Floats  # (ncomp,)
+    _n_existing: int
+    segment_type: str
+
+    @property
+    def segments(self) -> list[Ints]:
+        """The held-out positions, from 0, among the rows that were fitted."""
+        return [segment.copy() for segment in self._plan.segments]
+
+    @property
+    def ncomp(self) -> int:
+        return self._plan.ncomp
+
+    @property
+    def press0(self) -> float:
+        """The leave-one-out PRESS of the mean, whatever the segments."""
+        return float(self._press[0])
+
+    @property
+    def press(self) -> "pd.Series[float]":
+        return series(self._press[1:], counts(1, self.ncomp))
+
+    @property
+    def adj(self) -> "pd.Series[float]":
+        """The MSE over all rows of each fold's fit, averaged by the size of its segment."""
+        return series(self._adj, counts(1, self.ncomp))
+
+    @property
+    def pred(self) -> pd.DataFrame:
+        """Held-out predictions: rows by number of components."""
+        y = self._plan.sample.table[:, -2:-1]
+        return frame(y - self._residuals[:, 1:], self._rows, counts(1, self.ncomp))
+
+    @functools.cached_property
+    def _residuals(self) -> Floats:
+        """(n_rows, ncomp + 1). As large as the data and seldom wanted, so made on demand."""
+        y = self._plan.sample.table[:, -2]
+        residuals = np.empty((len(y), self.ncomp + 1))
+        residuals[:, 0] = _residuals_of_mean(y)
+
+        def keep(held: HeldOut) -> None:
+            residuals[held.rows, 1:] = held.residuals
+
+        self._plan.run(keep)
+        return residuals
+
+    def __repr__(self) -> str:
+        return f"Cross-validated using {len(self._plan.segments)} {self.segment_type} segments."
+
+
+def cross_validate(plan: CrossValidation, rows: Labels, segment_type: str) -> Validation:
+    def add_up(held: HeldOut) -> tuple[Floats, Floats, int]:
+        press = np.einsum("fia,fia->a", held.residuals, held.residuals)
+        all_rows_sse = press + held.training_rss.sum(axis=0)
+        return press, all_rows_sse * held.rows.shape[1] / len(rows) ** 2, held.n_existing
+
+    presses, adjustments, n_existing = zip(*plan.run(add_up), strict=True)
+    of_mean = _residuals_of_mean(plan.sample.table[:, -2])
+    press = np.concatenate([[of_mean @ of_mean], sum(presses)])
+    return Validation(plan, rows, press, np.sum(adjustments, axis=0), min(n_existing), segment_type)
+
+
+def counts(first: int, last: int) -> Labels:
+    """Labels for numbers of components."""
+    return pd.RangeIndex(first, last + 1, name="ncomp")
+
+
+def _residuals_of_mean(y: Floats) -> Floats:
+    """Each value less the mean of the others."""
+    return (y - y.mean()) * (len(y) / (len(y) - 1))

@@ -1,0 +1,175 @@
+"""``pcr`` and ``plsr``."""
+
+import math
+import warnings
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from pyimpl._errors import FitWarning, InputError
+from pyimpl._inputs import check_varies, flag, whole_number
+from pyimpl._problem import Problem, regression_problem, resolve_inputs
+from pyimpl._types import Floats, Ints, Selection
+from pyimpl.pca.compress import column_norms, stand_in
+from pyimpl.pls import solvers
+from pyimpl.pls.crossval import CrossValidation, Validation, cross_validate
+from pyimpl.pls.folds import Sample, check_divisors
+from pyimpl.pls.results import Mvr
+from pyimpl.pls.segments import Segments, SegmentType, choose_segments
+from pyimpl.rng import Seed
+
+_LARGEST_SIZE = 1e60  # PLS squares products of x and y, which must neither overflow nor vanish
+
+
+class Method(NamedTuple):
+    name: str  # R's
+    solver: solvers.Solver
+    fold_solver: solvers.Solver
+
+
+_PCR = Method("svdpc", solvers.principal_components, solvers.unsigned_principal_components)
+_PLSR = Method("kernelpls", solvers.partial_least_squares, solvers.partial_least_squares)
+
+
+def pcr(
+    x: Any = None,
+    y: Any = None,
+    *,
+    formula: str | None = None,
+    data: Any = None,
+    ncomp: int | None = None,
+    scale: bool = False,
+    center: bool = True,
+    subset: "Selection | None" = None,
+    validation: Literal["none", "CV", "LOO"] = "none",
+    segments: "Segments | None" = None,
+    segment_type: SegmentType = "random",
+    length_seg: int | None = None,
+    rng: Seed = None,
+) -> Mvr:
+    """Principal component regression of ``(formula, data)`` or ``(x, y)``: ``pcr`` of pls 2.9-0.
+
+    ``segments`` is a count (10 by default), or lists of positions from 0 among the fitted rows.
+
+    Departures: there is one response. Components beyond the rank of x add nothing, with a warning,
+    where R's are rounding noise. Refused are a constant response, segments that miss or repeat a
+    row, and scaling a column that is constant in the data or in a training fold.
+    """
+    problem = regression_problem(*resolve_inputs(x, y, formula=formula, data=data), subset=subset)
+    split = choose_segments(problem.x.rows, validation, segments, segment_type, length_seg, rng)
+    return _fit(_PCR, problem, _sample(problem, center, scale), ncomp, *split)
+
+
+def plsr(
+    x: Any = None,
+    y: Any = None,
+    *,
+    formula: str | None = None,
+    data: Any = None,
+    ncomp: int | None = None,
+    scale: bool = False,
+    center: bool = True,
+    subset: "Selection | None" = None,
+    validation: Literal["none", "CV", "LOO"] = "none",
+    segments: "Segments | None" = None,
+    segment_type: SegmentType = "random",
+    length_seg: int | None = None,
+    rng: Seed = None,
+) -> Mvr:
+    """Partial least squares regression: ``plsr`` of pls 2.9-0, with its default kernel method.
+
+    The arguments and the departures from R are those of ``pcr``.
+    """
+    problem = regression_problem(*resolve_inputs(x, y, formula=formula, data=data), subset=subset)
+    split = choose_segments(problem.x.rows, validation, segments, segment_type, length_seg, rng)
+    return _fit(_PLSR, problem, _sample(problem, center, scale), ncomp, *split)
+
+
+def _sample(problem: Problem, center: bool, scale: bool) -> Sample:
+    check_varies(problem.y, problem.response)
+    table = np.empty((len(problem.y), len(problem.x.columns) + 2))
+    table[:, :-2], table[:, -2], table[:, -1] = problem.x.values, problem.y, 1
+    return Sample(table, problem.x.columns, flag(center, "center"), flag(scale, "scale"))
+
+
+def _fit(
+    method: Method,
+    problem: Problem,
+    sample: Sample,
+    ncomp: int | None,
+    segments: list[Ints],
+    segment_type: str,
+) -> Mvr:
+    n_rows, n_columns = problem.x.values.shape
+    ncomp = _component_count(ncomp, n_rows, n_columns, max(map(len, segments), default=0))
+    shift = sample.shift()
+    short = stand_in(sample.table, shift)
+    sizes = column_norms(short)
+    _check_sizes(sizes[:-1], problem)
+    divisors = np.ones(n_columns)
+    if sample.scale:
+        divisors = sizes[:-2] / math.sqrt(n_rows - 1) if sample.center else sample.deviations()
+        check_divisors(divisors, sample.columns)
+
+    validation = None
+    if segments:
+        total = short.T @ short if n_rows > n_columns + 2 else None
+        plan = CrossValidation(sample, shift, total, segments, method.fold_solver, ncomp)
+        validation = cross_validate(plan, problem.x.rows, segment_type)
+
+    sizes = sizes[:-2] / divisors
+    whole = solvers.Problems(
+        (short[:, :-2] / divisors)[None], short[:, -2][None].copy(), sizes[None]
+    )
+    del short  # as large as the data, if that is wide
+    components = method.solver(whole, ncomp)
+    _warn_of_missing(int(np.count_nonzero(components.score_ss)), ncomp, validation)
+    return Mvr(
+        method=method.name,
+        response=problem.response,
+        validation=validation,
+        _sample=sample,
+        _rows=problem.x.rows,
+        _predictors=problem.predictors,
+        _shift=shift[:-1],
+        _divisors=divisors,
+        _components=components,
+        _total_ss=float(sizes @ sizes),
+    )
+
+
+def _component_count(asked: int | None, n_rows: int, n_columns: int, n_held: int) -> int:
+    most = min(n_rows - 1, n_columns)
+    ncomp = most if asked is None else whole_number(asked, "ncomp")
+    if ncomp > most:
+        raise InputError(
+            f"ncomp is {ncomp}, but {n_rows} rows and {n_columns} predictors allow at most {most}"
+        )
+    possible = n_rows - n_held - 1
+    if possible < 1:
+        raise InputError("the longest of the segments leaves fewer than two rows to fit")
+    if asked is not None and ncomp > possible:
+        message = f"ncomp reduced to {possible} due to cross-validation"
+        warnings.warn(message, FitWarning, stacklevel=4)
+    return min(ncomp, possible)
+
+
+def _check_sizes(sizes: Floats, problem: Problem) -> None:
+    """``sizes`` are the lengths of the centred predictors and response."""
+    extreme = ~(sizes < _LARGEST_SIZE) | ((sizes > 0) & (sizes < 1 / _LARGEST_SIZE))
+    if extreme.any() or not sizes[-1]:
+        name = [*problem.x.columns, problem.response][extreme.argmax() if extreme.any() else -1]
+        raise InputError(
+            f"the spread of {name!r} is not between {1 / _LARGEST_SIZE:g} and {_LARGEST_SIZE:g}: "
+            "use other units"
+        )
+    if not sizes[:-1].any():
+        raise InputError("every predictor is constant, so there are no components")
+
+
+def _warn_of_missing(n_existing: int, ncomp: int, validation: Validation | None) -> None:
+    fewest = n_existing if validation is None else min(n_existing, validation._n_existing)
+    if fewest < ncomp:
+        where = "the data" if fewest == n_existing else "a training fold"
+        message = f"only {fewest} of {ncomp} components exist in {where}: the rest add nothing"
+        warnings.warn(message, FitWarning, stacklevel=4)

@@ -1,0 +1,129 @@
+"""Each training fold, centred and scaled by its own rows and shrunk to a small square problem."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pyimpl._errors import InputError
+from pyimpl._types import Floats, Ints, Labels
+from pyimpl.pca.compress import (
+    block_slices,
+    column_means,
+    column_norms,
+    exceeds,
+    shifted_blocks,
+    triangle,
+    triangle_by_qr,
+)
+from pyimpl.pls.solvers import Problems, stacked
+
+# A fold's Gram matrix is the total's less that of its held-out rows, if its least eigenvalue is at
+# least this, in units of the total's diagonal. That rules out both ill-conditioning and loss in the
+# subtraction, and leaves 12 digits. Only predictions come of it, which are steadier than loadings.
+_LEAST_EIGENVALUE = 1e-4
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The rows of a fit, and how they are to be standardised."""
+
+    table: Floats  # (n_rows, n_columns + 2): x, y and a column of ones
+    columns: Labels
+    center: bool
+    scale: bool
+
+    def shift(self, rows: Ints | None = None) -> Floats:
+        """What is subtracted from each column of the table. The ones stay."""
+        shift = np.zeros(self.table.shape[1])
+        if self.center:
+            shift[:-1] = column_means(self.table[:, :-1], rows)
+        return shift
+
+    def deviations(self, rows: Ints | None = None) -> Floats:
+        """The standard deviation of each predictor."""
+        x = self.table[:, :-2]
+        blocks = shifted_blocks(x, column_means(x, rows), rows)
+        squares = sum(column_norms(block) ** 2 for block in blocks)
+        return np.sqrt(squares / (len(x if rows is None else rows) - 1))
+
+
+class Folds(NamedTuple):
+    """Training problems, with their held-out rows in the same coordinates."""
+
+    training: Problems
+    held_x: Floats  # (n_folds, n_held, n_columns)
+    held_y: Floats  # (n_folds, n_held), less the training mean
+
+
+def check_divisors(divisors: Floats, columns: Labels, where: str = "") -> None:
+    if not divisors.all():
+        raise InputError(
+            f"column {columns[int(divisors.argmin())]!r} is constant{where}, so scale=True cannot "
+            "divide by its standard deviation: drop the column, or use scale=False"
+        )
+
+
+def by_subtraction(sample: Sample, shift: Floats, total: Floats, held: Ints) -> Folds | None:
+    """Several folds at once, from the ``total`` Gram matrix; None if that would lose digits."""
+    rows = sample.table[held]
+    rows -= shift
+    gram = total - rows.mT @ rows
+    if not exceeds(gram, _LEAST_EIGENVALUE * total.diagonal()):
+        return None
+    n_training = len(sample.table) - held.shape[1]
+    means = gram[:, -1:, :-1] / n_training
+    gram, rows = gram[:, :-1, :-1], rows[:, :, :-1]
+    centred = gram - n_training * means.mT * means
+    if sample.center:
+        gram = centred
+        rows -= means
+    factor: Floats = np.linalg.cholesky(gram).mT.astype(float, order="C")
+    x, held_x = factor[:, :, :-1], rows[:, :, :-1]
+    if sample.scale:
+        divisors = np.sqrt(centred.diagonal(axis1=1, axis2=2)[:, None, :-1] / (n_training - 1))
+        x = x / divisors
+        held_x /= divisors
+    return Folds(stacked(x, factor[:, :, -1]), held_x, rows[:, :, -1])
+
+
+def from_rows(sample: Sample, held: Ints, where: str) -> Folds:
+    """One fold, from its own training rows: as stable as the data allows."""
+    training = np.delete(np.arange(len(sample.table)), held)
+    shift, divisors = sample.shift(training)[:-1], np.ones(len(sample.columns))
+    if sample.scale:
+        divisors = sample.deviations(training)
+        check_divisors(divisors, sample.columns, where)
+    if len(training) <= len(sample.columns):
+        return _in_row_space(sample, training, held, shift, divisors)
+    factor = triangle_by_qr(shifted_blocks(sample.table[:, :-1], shift, training))[None]
+    rows = sample.table[held, :-1][None] - shift
+    problems = stacked(factor[:, :, :-1] / divisors, factor[:, :, -1])
+    return Folds(problems, rows[:, :, :-1] / divisors, rows[:, :, -1])
+
+
+def _in_row_space(
+    sample: Sample, training: Ints, held: Ints, shift: Floats, divisors: Floats
+) -> Folds:
+    """A wide fold, turned so that it needs only as many columns as it has rows."""
+    order, n_training = np.concatenate([training, held]), len(training)
+
+    def blocks() -> Iterator[Floats]:
+        for columns in block_slices(len(divisors), len(order)):
+            block = sample.table[:, :-2][order, columns]
+            block -= shift[:-1][columns]
+            block /= divisors[columns]
+            if sample.center:
+                # Centred rows are dependent, which would always rule out the Gram matrix. So they
+                # are moved a little off centre here, and back below.
+                block += column_norms(block[:n_training]) / n_training
+            yield block.T
+
+    x = triangle(blocks).T[None, :, :n_training]
+    if sample.center:
+        x = x - x[:, :n_training].mean(axis=1)
+    y = sample.table[order, -2][None] - shift[-1]
+    sizes = np.full((1, n_training), column_norms(x[:, :n_training]).max())
+    problems = Problems(x[:, :n_training], y[:, :n_training], sizes)
+    return Folds(problems, x[:, n_training:], y[:, n_training:])

@@ -1,0 +1,110 @@
+"""The components of PCR and of PLS, for a stack of centred and scaled problems."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from pyimpl._types import Floats
+from pyimpl.pca.compress import column_norms
+from pyimpl.pca.svd import svd
+
+# A combination of columns that cancels to this share of their size is rounding, not a component.
+_DEPENDENT = 1e-11
+# eigh takes half the time of the SVD, and keeps 11 digits of an eigenvalue above this share.
+_EIGENVALUE_SHARE = 1e-5
+
+
+class Problems(NamedTuple):
+    """Regressions without an intercept. Solving them spoils ``x`` and ``y``."""
+
+    x: Floats  # (n_fits, n_rows, n_columns)
+    y: Floats  # (n_fits, n_rows)
+    sizes: Floats  # (n_fits, n_columns): what each column's rounding is in proportion to
+
+
+class Components(NamedTuple):
+    """A component that does not exist, because x has too low a rank, is zero throughout."""
+
+    projection: Floats  # (n_fits, ncomp, n_columns): scores = x @ projection.T
+    loadings: Floats  # (n_fits, ncomp, n_columns)
+    y_loadings: Floats  # (n_fits, ncomp): the slope of y on each score
+    score_ss: Floats  # (n_fits, ncomp): each score's sum of squares
+    last_rss: Floats  # (n_fits,)
+
+    def rss(self) -> Floats:
+        """(n_fits, ncomp + 1), from no components. Summed from the end, so nothing cancels."""
+        steps = np.column_stack([self.y_loadings**2 * self.score_ss, self.last_rss])
+        return steps[:, ::-1].cumsum(axis=1)[:, ::-1]
+
+
+Solver: TypeAlias = Callable[[Problems, int], Components]
+
+
+def partial_least_squares(problems: Problems, ncomp: int) -> Components:
+    from pyimpl.pls.kernels.nipals import extract_components
+
+    x, y, noise = map(np.ascontiguousarray, (problems.x, problems.y, _DEPENDENT * problems.sizes))
+    n_fits, _, n_columns = x.shape
+    projection, loadings = np.zeros((2, n_fits, ncomp, n_columns))
+    y_loadings, score_ss = np.zeros((2, n_fits, ncomp))
+    extract_components(x, y, noise, projection, loadings, y_loadings, score_ss)
+    return Components(projection, loadings, y_loadings, score_ss, np.vecdot(y, y))
+
+
+def principal_components(problems: Problems, ncomp: int) -> Components:
+    """By the SVD, so with R's signs."""
+    fits = [_leading_singular(*problem, ncomp) for problem in zip(*problems, strict=True)]
+    # A single fit may be large, and is not copied.
+    parts = zip(*fits, strict=True)
+    axes, *rest = (np.array(part) if len(part) > 1 else part[0][None] for part in parts)
+    return Components(axes, axes, *rest)
+
+
+def unsigned_principal_components(problems: Problems, ncomp: int) -> Components:
+    """By eigenvectors where they are accurate. Predictions do not depend on the signs."""
+    x, y, _ = problems
+    gram = x.mT @ x
+    diagonal = np.sort(gram.diagonal(axis1=1, axis2=2))
+    if _too_small(diagonal, ncomp):
+        return principal_components(problems, ncomp)
+    values, vectors = np.linalg.eigh(gram)
+    if _too_small(values, ncomp):
+        return principal_components(problems, ncomp)
+    score_ss, axes = values[:, : -ncomp - 1 : -1], vectors[:, :, : -ncomp - 1 : -1].copy()
+    scores = x @ axes
+    y_loadings = (y[:, None] @ scores)[:, 0] / score_ss
+    residuals = y - (scores @ y_loadings[:, :, None])[:, :, 0]
+    return Components(axes.mT, axes.mT, y_loadings, score_ss, np.vecdot(residuals, residuals))
+
+
+def _too_small(ascending: Floats, ncomp: int) -> bool:
+    return bool((ascending[:, -ncomp] <= _EIGENVALUE_SHARE * ascending[:, -1]).any())
+
+
+def _leading_singular(
+    x: Floats, y: Floats, sizes: Floats, ncomp: int
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """One problem's projection, y loadings, sums of squares of the scores, and last RSS."""
+    left, values, right = svd(x)
+    rank = ncomp
+    if values[ncomp - 1] <= _DEPENDENT * values[0]:
+        rank = min(ncomp, _rank(x, values, sizes))
+    right[rank:], values[rank:] = 0, 0
+    effects, y_loadings = y @ left[:, :rank], np.zeros(ncomp)
+    y_loadings[:rank] = effects / values[:rank]
+    residuals = y - left[:, :rank] @ effects
+    axes = right if ncomp >= len(right) - 1 else right[:ncomp].copy()  # frees the rest
+    return axes[:ncomp], y_loadings, values[:ncomp] ** 2, np.asarray(residuals @ residuals)
+
+
+def _rank(x: Floats, singular_values: Floats, sizes: Floats) -> int:
+    """With enough rows, a column counts however small its units are."""
+    if len(x) < x.shape[1]:
+        return int(np.count_nonzero(singular_values > _DEPENDENT * singular_values[0]))
+    return int(np.linalg.matrix_rank(x / np.where(sizes > 0, sizes, 1), tol=_DEPENDENT))
+
+
+def stacked(x: Floats, y: Floats) -> Problems:
+    """Problems whose columns are the variables themselves."""
+    return Problems(x, y, column_norms(x))
