@@ -71,7 +71,7 @@ def create_data_partition(
 def create_resample(
     y: Any, times: int = 10, *, list: bool = True, rng: Seed = None
 ) -> dict[str, Ints] | Ints:
-    """caret's ``createResample``: sorted bootstrap samples of the rows, shaped as partitions are."""
+    """caret's ``createResample``: sorted bootstrap samples of the rows, shaped like partitions."""
     n, stream = len(as_response(y)), as_rng(rng)
     times, as_list = whole_number(times, "times"), flag(list, "list")
     drawn = stream.sample(range(n), n * times, replace=True).reshape(times, n)

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
@@ -45,19 +46,21 @@ def _index() -> dict[str, dict[str, Any]]:
 @functools.cache
 def _read(name: str) -> pd.DataFrame:
     entry = _index()[name]
-    factors: dict[Any, Any] = {
-        column: pd.CategoricalDtype(factor["levels"], factor["ordered"])
-        for column, factor in entry["factors"].items()
+    # Read as text, since only Python's own conversion is exact in every version of pandas.
+    text = pd.read_csv(_FOLDER / entry["file"], dtype=object, na_filter=False)
+    names, cells = text.columns[1:], text.to_numpy().T
+    columns = {
+        column: _column(values, column, entry)
+        for column, values in zip(names, cells[1:], strict=True)
     }
-    data = pd.read_csv(
-        _FOLDER / entry["file"],
-        index_col=0,
-        dtype={0: str, **factors},
-        keep_default_na=False,
-        na_values=["NA"],
-        float_precision="round_trip",
-    )
-    doubles = data.select_dtypes("integer").columns.difference(entry["integers"])
-    data = data.astype(dict.fromkeys(doubles, float)).copy()  # the copy joins like columns
+    data = pd.DataFrame(columns, index=cells[0].tolist())
     data.attrs["source"] = f"R package {entry['package']} {entry['version']} ({entry['licence']})"
     return data
+
+
+def _column(text: Any, name: str, entry: dict[str, Any]) -> Any:
+    if factor := entry["factors"].get(name):
+        return pd.Categorical(text, factor["levels"], factor["ordered"])
+    numbers = np.where(text == "NA", "nan", text).astype(np.float64)
+    whole = name in entry["integers"] and not np.isnan(numbers).any()
+    return numbers.astype(np.int64) if whole else numbers

@@ -1,24 +1,22 @@
 """``sample``: checking its arguments, and choosing among R's five ways of drawing."""
 
 import functools
-import math
 from collections.abc import Sequence
 from numbers import Number
 from types import ModuleType
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from pyimpl._errors import InputError
-from pyimpl._inputs import Matrix, as_vector
 from pyimpl._types import Floats, Ints, VectorLike
 
-LARGEST_POPULATION = 4_500_000_000_000_000  # R's own limit
+_LARGEST_POPULATION = 4_500_000_000_000_000  # R's own limit
 _LARGEST_POOL = 10_000_000  # past this, R draws up to half of a population by discarding repeats
 _ALIAS_ITEMS = 200  # R uses the alias method for more items than this...
 _ALIAS_SHARE = 0.1  # ...counting those with over this share of the mean probability
+_GUIDE = np.arange(256) / 256
 
 
 @functools.cache
@@ -32,7 +30,8 @@ def kernels() -> ModuleType:
 def as_population(population: Any) -> range | NDArray[Any]:
     """A range as it is, and any other sequence as a vector."""
     if isinstance(population, range):
-        if population[LARGEST_POPULATION:] or max(map(abs, _ends(population))) >= 2**62:
+        span = abs(population.start) + abs(population.stop)
+        if span > _LARGEST_POPULATION and (span >= 2**63 or len(population) > _LARGEST_POPULATION):
             raise InputError("population is too large a range: R's limit is 4.5e15 items")
         return population
     if isinstance(population, Number):
@@ -41,7 +40,9 @@ def as_population(population: Any) -> range | NDArray[Any]:
             "pass range(n) for positions from 0, or range(1, n + 1) for R's sample(n)"
         )
     if isinstance(population, Sequence) and not isinstance(population, str | bytes):
-        return pd.Series(list(population)).to_numpy()  # numpy alone would turn [1, "a"] into text
+        kinds = set(map(type, population))
+        if not all(issubclass(kind, Number | np.bool_) for kind in kinds):
+            return np.fromiter(population, object)  # numpy alone would turn [1, "a"] into text
     items = np.asarray(population)
     if items.ndim != 1:
         raise InputError(
@@ -51,26 +52,18 @@ def as_population(population: Any) -> range | NDArray[Any]:
     return items
 
 
-def _ends(population: range) -> tuple[int, int]:
-    return population.start, population.stop
-
-
 def as_probabilities(prob: VectorLike, n: int, *, needed: int) -> Floats:
     """``n`` weights scaled to sum to 1, of which at least ``needed`` are positive."""
-    if np.shape(prob) != (n,):
-        raise InputError(f"prob has shape {np.shape(prob)}, but the population has {n} items")
-    items = pd.RangeIndex(n)
-    weights = as_vector(prob, "prob", like=Matrix(np.empty((n, 0)), items, items, labelled=False))
-    if (weights < 0).any():
-        raise InputError(f"prob has a negative value at position {weights.argmin()}")
-    positive = np.count_nonzero(weights)
+    weights = np.asarray(prob)
+    if weights.shape != (n,) or weights.dtype.kind not in "fiub":
+        raise InputError(f"prob must have one number for each of the population's {n} items")
+    chances = weights.astype(np.float64)
+    positive = kernels().normalise(chances)
+    if positive < 0:
+        raise InputError("prob must be finite, with a finite sum, and not negative or missing")
     if positive < needed:
         raise InputError(f"prob has {positive} positive values, but at least {needed} are needed")
-    with np.errstate(over="ignore"):
-        total = weights.cumsum()[-1]  # added from left to right, as in R
-    if not math.isfinite(total):
-        raise InputError("prob is too large to add up")
-    return weights / total
+    return chances
 
 
 def draw_unweighted(
@@ -93,15 +86,16 @@ def draw_weighted(
     state: NDArray[np.uint32], prob: Floats, size: int, replace: bool, rounding: bool
 ) -> Ints:
     n = len(prob)
-    drawn, items, share = np.empty(size, np.int64), np.arange(n), n * prob
-    if replace and np.count_nonzero(share > _ALIAS_SHARE) > _ALIAS_ITEMS:
+    drawn, items = np.empty(size, np.int64), np.arange(n)
+    if replace and np.count_nonzero((share := n * prob) > _ALIAS_SHARE) > _ALIAS_ITEMS:
         small, large = np.flatnonzero(share < 1), np.flatnonzero(share >= 1)
         line, bits = np.concatenate([small, large[::-1]]), -1 if rounding else (n - 1).bit_length()
         kernels().draw_by_alias(state, drawn, share, line, items, len(small), bits)
         return drawn
     kernels().heapsort_decreasing(prob, items)
     if replace:
-        kernels().draw_by_running_total(state, drawn, prob.cumsum(), items)
+        totals = prob.cumsum()
+        kernels().draw_by_running_total(state, drawn, totals, items, totals.searchsorted(_GUIDE))
     else:
         kernels().draw_weighted_from_pool(state, drawn, prob, items)
     return drawn

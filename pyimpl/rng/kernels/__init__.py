@@ -8,6 +8,7 @@ from pyimpl.rng.kernels.weighted import (
     draw_by_running_total,
     draw_weighted_from_pool,
     heapsort_decreasing,
+    normalise,
 )
 
 __all__ = [
@@ -20,5 +21,6 @@ __all__ = [
     "fill_normal",
     "fill_uniform",
     "heapsort_decreasing",
+    "normalise",
     "seed_state",
 ]

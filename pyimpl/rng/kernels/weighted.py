@@ -1,12 +1,28 @@
 """Positions drawn with unequal probabilities, which sum to 1 and are overwritten."""
 
-from pyimpl._kernels import kernel
+import math
+
 from pyimpl._types import Floats, Ints
+from pyimpl.rng.kernels.compiling import stream_kernel
 from pyimpl.rng.kernels.twister import State, uniform
 from pyimpl.rng.kernels.unweighted import index_below
 
 
-@kernel()
+@stream_kernel
+def normalise(weights: Floats) -> int:
+    """Scale to a sum of 1, added from left to right. Returns how many are positive; -1 if bad."""
+    total, positive = 0.0, 0
+    for i in range(weights.size):
+        total += weights[i]
+        positive += weights[i] > 0
+        if weights[i] < 0 or not math.isfinite(total):
+            return -1
+    for i in range(weights.size):
+        weights[i] /= total
+    return positive
+
+
+@stream_kernel
 def heapsort_decreasing(prob: Floats, items: Ints) -> None:
     """Sort both by ``prob``. Only this sort leaves tied probabilities in R's order."""
     size, unbuilt = prob.size, prob.size // 2
@@ -28,19 +44,23 @@ def heapsort_decreasing(prob: Floats, items: Ints) -> None:
         prob[parent], items[parent] = sinking, item
 
 
-@kernel()
-def draw_by_running_total(state: State, drawn: Ints, totals: Floats, items: Ints) -> None:
-    """With replacement: the first item whose running total reaches a uniform."""
+@stream_kernel
+def draw_by_running_total(
+    state: State, drawn: Ints, totals: Floats, items: Ints, guide: Ints
+) -> None:
+    """With replacement: the first item whose running total reaches a uniform.
+
+    ``guide[j]`` is the answer for ``j / guide.size``, from which a short search is left.
+    """
     for i in range(drawn.size):
-        target, first, span = uniform(state), 0, totals.size
-        while span > 1:
-            half = span >> 1
-            first += half * (totals[first + half - 1] < target)
-            span -= half
-        drawn[i] = items[first]
+        target = uniform(state)
+        chosen = guide[int(target * guide.size)]
+        while chosen < totals.size and totals[chosen] < target:
+            chosen += 1
+        drawn[i] = items[min(chosen, totals.size - 1)]
 
 
-@kernel()
+@stream_kernel
 def draw_weighted_from_pool(state: State, drawn: Ints, prob: Floats, items: Ints) -> None:
     """Without replacement, from items sorted by decreasing probability."""
     remaining = 1.0
@@ -57,7 +77,7 @@ def draw_weighted_from_pool(state: State, drawn: Ints, prob: Floats, items: Ints
         remaining -= held
 
 
-@kernel()
+@stream_kernel
 def draw_by_alias(
     state: State, drawn: Ints, share: Floats, line: Ints, alias: Ints, small: int, bits: int
 ) -> None:
