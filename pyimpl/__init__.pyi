@@ -5,6 +5,8 @@ from .caret.splitting import create_folds as create_folds
 from .caret.splitting import create_multi_folds as create_multi_folds
 from .caret.splitting import create_resample as create_resample
 from .datasets import dataset as dataset
+from .elnet import cv_glmnet as cv_glmnet
+from .elnet import glmnet as glmnet
 from .formula import model_matrix as model_matrix
 from .pca import prcomp as prcomp
 from .pca import princomp as princomp

@@ -1,0 +1,117 @@
+"""The two forms in which the solver reads x. Each is built once, and serves every fold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyimpl._types import Floats, Ints, Mask
+from pyimpl.elnet.kernels import preparing
+
+# A fold is got by subtraction only if it keeps this share of each sum of squares: 2 digits lost.
+LEAST_SHARE_KEPT = 0.01
+_BLOCK_ENTRIES = 2**18  # rows are centred a block at a time, so that x is never copied whole
+_LEAST_SCREENED_ENTRIES = 2**16
+NO_COARSE_COPY = np.empty((0, 0), dtype=np.int16)
+
+
+@dataclass(frozen=True)
+class CrossProducts:
+    """Weighted cross-products of the columns of x, then y, then a column of ones."""
+
+    centre: Floats  # (p + 1,): subtracted from x and y first, which keeps the sums accurate
+    sums: Floats  # (p + 2, p + 2)
+    varies: Mask  # (p,)
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, weights: Floats) -> "CrossProducts":
+        centre = np.append(weights @ x, weights @ y) / weights.sum()
+        sums = _cross_products(x, y, weights, weights.nonzero()[0], centre)
+        return cls(centre, sums, preparing.varying_columns(*_as_stored(x), weights))
+
+    def without(self, x: Floats, y: Floats, weights: Floats, rows: Ints) -> "CrossProducts | None":
+        """The products of the other rows, or None if subtraction would be inaccurate."""
+        sums = _cross_products(x, y, weights, rows, self.centre)
+        np.subtract(self.sums, sums, out=sums)
+        floor = LEAST_SHARE_KEPT * self.sums.diagonal()
+        if sums[-1, -1] <= floor[-1]:
+            return None
+        accurate = sums.diagonal()[:-1] - sums[-1, :-1] ** 2 / sums[-1, -1] > floor[:-1]
+        if not (accurate[-1] and accurate[:-1][self.varies].all()):
+            return None
+        return CrossProducts(self.centre, sums, self.varies)
+
+    def moments(self) -> tuple[Floats, Floats]:
+        """The means and variances of the columns of x, then of y."""
+        total = self.sums[-1, -1]
+        shift = self.sums[-1, :-1] / total
+        return self.centre + shift, self.sums.diagonal()[:-1] / total - shift * shift
+
+
+@dataclass(frozen=True)
+class Columns:
+    """x with each column contiguous. A fold gives its held-out rows a weight of 0."""
+
+    values: Floats  # (p, n), read-only; may be the caller's own
+    coarse: NDArray[np.int16]  # (p, >= n) for wide data
+    coarse_scale: Floats  # (2, p): the step and the centre of each coarse column
+
+    @classmethod
+    def of(cls, x: Floats) -> "Columns":
+        n, p = x.shape
+        values, by_column = _as_stored(x)
+        if not by_column:
+            columns = np.empty((p, n))
+            preparing.transpose(values, columns)
+            values = read_only(columns)
+        coarse, scale = NO_COARSE_COPY, np.zeros((2, p))
+        if p > n and x.size >= _LEAST_SCREENED_ENTRIES:
+            coarse = np.zeros((p, padded(n, 16)), dtype=np.int16)
+            preparing.coarsen(values, coarse, scale[1], scale[0])
+        return cls(values, coarse, scale)
+
+    def moments(self, shares: Floats) -> tuple[Floats, Floats]:
+        means, variances = np.empty((2, len(self.values)))
+        preparing.column_moments(self.values, shares, means, variances)
+        return means, variances
+
+    def varies(self, weights: Floats) -> Mask:
+        return preparing.varying_columns(self.values, True, weights)
+
+
+def padded(count: int, multiple: int) -> int:
+    """A length that vector instructions cover without a remainder."""
+    return -(-count // multiple) * multiple
+
+
+def read_only(values: Floats) -> Floats:
+    """numba compiles anew for read-only arrays, so the kernels are given no other kind of x."""
+    view = values.view()
+    view.flags.writeable = False
+    return view
+
+
+def _as_stored(x: Floats) -> tuple[Floats, bool]:
+    """x or its transpose, whichever is contiguous, and whether it is the transpose."""
+    by_column = x.strides[0] < x.strides[1]
+    return read_only(np.require(x.T if by_column else x, requirements="CA")), by_column
+
+
+def _cross_products(x: Floats, y: Floats, weights: Floats, rows: Ints, centre: Floats) -> Floats:
+    stored, by_column = _as_stored(x)
+    width = x.shape[1] + 2
+    height = max(_BLOCK_ENTRIES // width, 2 * width)
+    buffer = np.empty(min(height, len(rows)) * width)
+
+    def of_block(chosen: Ints) -> Floats:
+        roots = np.sqrt(weights[chosen])
+        block = buffer[: len(chosen) * width].reshape((width, -1) if by_column else (-1, width))
+        preparing.gather_centred(stored, by_column, chosen, centre, roots, block)
+        columns = block if by_column else block.T
+        columns[-2], columns[-1] = (y[chosen] - centre[-1]) * roots, roots
+        return columns @ columns.T
+
+    sums = of_block(rows[:height])
+    for start in range(height, len(rows), height):
+        sums += of_block(rows[start : start + height])
+    return sums

@@ -1,0 +1,1 @@
+"""glmnet's compiled loops. ``schedule`` decides what is updated when; the rest is arithmetic."""

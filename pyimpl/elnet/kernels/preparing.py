@@ -1,0 +1,96 @@
+"""Passes over x and its cross-products, before the solver starts. x is always read-only."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyimpl._kernels import kernel
+from pyimpl._types import Floats, Ints, Mask
+from pyimpl.elnet.kernels.strong_set import COARSE_LIMIT
+
+TILE = 16  # doubles in two cache lines
+
+
+@kernel()
+def varying_columns(stored: Floats, by_column: bool, weights: Floats) -> Mask:
+    """Which columns differ among the rows of positive weight. ``stored`` is x, or its transpose."""
+    first = 0
+    while weights[first] == 0:
+        first += 1
+    varies = np.zeros(stored.shape[0 if by_column else 1], np.bool_)
+    for k in range(len(varies)):
+        for i in range(first + 1, len(weights)):
+            differs = (
+                stored[k, i] != stored[k, first] if by_column else stored[i, k] != stored[first, k]
+            )
+            if differs and weights[i] > 0:
+                varies[k] = True
+                break
+    return varies
+
+
+@kernel()
+def gather_centred(
+    stored: Floats, by_column: bool, rows: Ints, centre: Floats, factors: Floats, block: Floats
+) -> None:
+    """Put ``(x[rows] - centre) * factors`` in the first columns of a block stored like x."""
+    if by_column:
+        for k in range(len(stored)):
+            middle = centre[k]
+            for i in range(len(rows)):
+                block[k, i] = (stored[k, np.uint64(rows[i])] - middle) * factors[i]
+    else:
+        for i in range(len(rows)):
+            row, factor = rows[i], factors[i]
+            for k in range(stored.shape[1]):
+                block[i, k] = (stored[row, k] - centre[k]) * factor
+
+
+@kernel()
+def standardise_products(sums: Floats, restored: Floats, units: Floats, gram: Floats) -> None:
+    """Fill ``gram`` with covariances, plus products of the means in ``restored``, times ``units``.
+
+    ``sums`` holds cross-products, and its last row those with a column of ones. ``gram`` may be
+    ``sums`` itself, whose last row is then kept.
+    """
+    ones = len(sums) - 1
+    share = 1.0 / sums[ones, ones]
+    for j in range(ones):
+        mean, extra, unit = sums[ones, j] * share, restored[j], units[j]
+        for k in range(ones):
+            covariance = (sums[j, k] - mean * sums[ones, k]) * share
+            gram[j, k] = (covariance + extra * restored[k]) * unit * units[k]
+
+
+@kernel()
+def transpose(x: Floats, columns: Floats) -> None:
+    for start in range(0, len(x), TILE):
+        height = min(TILE, len(x) - start)
+        for k in range(x.shape[1]):
+            for i in range(height):
+                row = np.uint64(start + i)
+                columns[k, row] = x[row, k]
+
+
+@kernel(reorder_sums=True)
+def column_moments(columns: Floats, shares: Floats, means: Floats, variances: Floats) -> None:
+    for k in range(len(columns)):
+        mean = variance = 0.0
+        for i in range(len(shares)):
+            mean += shares[i] * columns[k, i]
+        for i in range(len(shares)):
+            deviation = columns[k, i] - mean
+            variance += shares[i] * deviation * deviation
+        means[k], variances[k] = mean, variance
+
+
+@kernel(reorder_sums=True)
+def coarsen(columns: Floats, coarse: NDArray[np.int16], centres: Floats, steps: Floats) -> None:
+    """Round each column to whole steps from a centre. No entry is further than their norm."""
+    for k in range(len(columns)):
+        centre, squares = columns[k, 0], 1e-300
+        for i in range(columns.shape[1]):
+            squares += (columns[k, i] - centre) ** 2
+        centres[k], steps[k] = centre, np.sqrt(squares) / (COARSE_LIMIT - 1)
+        per_step = 1.0 / steps[k]
+        for i in range(columns.shape[1]):
+            coarse[k, i] = np.int32(np.rint((columns[k, i] - centre) * per_step))

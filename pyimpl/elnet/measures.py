@@ -1,0 +1,85 @@
+"""cv.glmnet's measures of prediction error."""
+
+import warnings
+
+import numpy as np
+
+from pyimpl._errors import FitWarning
+from pyimpl._inputs import one_of
+from pyimpl._types import Floats
+from pyimpl.elnet.families import mean_of, saturated_loss
+
+_SQUARED, _ABSOLUTE = "Mean-Squared Error", "Mean Absolute Error"
+# Each family's measures under R's names, with its default first.
+MEASURES = {
+    "gaussian": {"mse": _SQUARED, "deviance": "Mean-squared Error", "mae": _ABSOLUTE},
+    "binomial": {
+        "deviance": "Binomial Deviance",
+        "class": "Misclassification Error",
+        "auc": "AUC",
+        "mse": _SQUARED,
+        "mae": _ABSOLUTE,
+    },
+    "poisson": {"deviance": "Poisson Deviance", "mse": _SQUARED, "mae": _ABSOLUTE},
+}
+_LEAST_PROBABILITY = 1e-5
+_LEAST_FOLD_FOR_AUC = 10
+
+
+def choose_measure(type_measure: str, family: str, rows_per_fold: float) -> str:
+    """Like R, fall back on the family's default with a warning."""
+    one_of(type_measure, "type_measure", ("default", *MEASURES["binomial"]))
+    default = next(iter(MEASURES[family]))
+    if type_measure == "default":
+        return default
+    if type_measure not in MEASURES[family]:
+        cause = f"is not available for the {family} family"
+    elif type_measure == "auc" and rows_per_fold < _LEAST_FOLD_FOR_AUC:
+        cause = f"needs {_LEAST_FOLD_FOR_AUC} rows in each fold"
+    else:
+        return type_measure
+    message = f"type_measure={type_measure!r} {cause}, so {default!r} is used"
+    warnings.warn(message, FitWarning, stacklevel=3)
+    return default
+
+
+def losses(link: Floats, y: Floats, family: str, measure: str) -> Floats:
+    """Each row's loss at each lambda, (n_rows, n_lambdas)."""
+    mean, y = mean_of(link, family), y[:, None]
+    if measure == "class":
+        return np.where(mean > 0.5, 1 - y, y)
+    if measure == "deviance" and family == "poisson":
+        return 2 * (mean - y * link - saturated_loss(y, family))
+    if measure == "deviance" and family == "binomial":
+        mean = mean.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+        return -2 * (y * np.log(mean) + (1 - y) * np.log(1 - mean) + saturated_loss(y, family))
+    error = y - mean
+    error = np.abs(error, out=error) if measure == "mae" else np.square(error, out=error)
+    return 2 * error if family == "binomial" else error  # R adds the errors of both classes
+
+
+def auc(link: Floats, y: Floats, weights: Floats) -> Floats:
+    """For each lambda, the weighted share of pairs that are ranked rightly; a tie counts half."""
+    positive, negative = weights * y, weights * (1 - y)
+    areas = np.empty(link.shape[1])
+    for point, means in enumerate(mean_of(link, "binomial").T):
+        levels = np.unique(means, return_inverse=True)[1]
+        tied = np.bincount(levels, negative)
+        areas[point] = np.bincount(levels, positive) @ (tied.cumsum() - tied / 2)
+    return areas / (positive.sum() * negative.sum())
+
+
+def weighted_mean(values: Floats, weights: Floats, *, like_r: bool = True) -> Floats:
+    """The mean of each column, without its NaNs.
+
+    Error rates tie exactly, and then the last bit chooses lambda. ``like_r`` gets that bit by
+    summing in extended precision, in the order of the rows.
+    """
+    if not like_r and np.isfinite(totals := weights @ values).all():
+        return totals / weights.sum()
+    known = ~np.isnan(values)
+    totals, total_weights = (
+        np.where(known, terms, 0.0).sum(axis=0, dtype=np.longdouble).astype(np.float64)
+        for terms in (values * weights[:, None], weights[:, None])
+    )
+    return totals / total_weights
