@@ -48,7 +48,7 @@ class Problem:
     response: str  # its name
     intercept: bool  # False only if the formula removes it
     predictors: Predictors
-    frame: ModelFrame | None = None  # None unless there was a formula
+    frame: ModelFrame | None = None  # with a formula; it may share the data's memory
 
 
 def resolve_inputs(
@@ -87,6 +87,7 @@ def regression_problem(
         subset=subset,
         weights=weights,
         drop_unused_levels=drop_unused_levels,
+        copy=False,
     )
     y, coded, intercept = frame.response(), frame.matrix(), frame.terms.intercept
     columns = coded.columns[int(intercept) :]

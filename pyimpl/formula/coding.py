@@ -3,7 +3,6 @@
 import functools
 import math
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -61,29 +60,27 @@ def _plans(terms: Terms, variables: Mapping[str, Value]) -> Iterator[list[_Part]
     Without an intercept, the first factor gets all its levels too.
     """
     needs_constant = not terms.intercept
-    earlier: defaultdict[str, list[Term]] = defaultdict(list)
+    covered: set[Term] = {()}
     for term in terms.terms:
+        rests = [term[:k] + term[k + 1 :] for k in range(len(term))]
         plan = []
-        for label in term:
+        for label, rest in zip(term, rests, strict=True):
             value = variables[label]
             if isinstance(value, Factor):
-                all_levels = needs_constant or not _is_covered(set(term) - {label}, earlier)
+                all_levels = needs_constant or rest not in covered
                 plan.append(_Part(label, value, _suffixes(label, value, all_levels), all_levels))
                 needs_constant = False
+            elif isinstance(value, Basis) and len(value.names) > 1:
+                plan.append(_Part(label, value, value.names))
             else:
-                is_wide = isinstance(value, Basis) and len(value.names) > 1
-                plan.append(_Part(label, value, value.names if is_wide else ("",)))  # type: ignore[union-attr]
+                plan.append(_Part(label, value, ("",)))
         if term == (terms.response,):
             message = f"the response {terms.response} is also a predictor, and was dropped as one"
             warnings.warn(message, FitWarning, stacklevel=2)
             plan[0].suffixes = ()
-        for label in term:
-            earlier[label].append(term)
+        # Terms come by degree, so no later one asks about a smaller part of this one.
+        covered.update(rests, [term])
         yield plan
-
-
-def _is_covered(rest: set[str], earlier: defaultdict[str, list[Term]]) -> bool:
-    return not rest or any(map(rest.issubset, min((earlier[label] for label in rest), key=len)))
 
 
 def _suffixes(label: str, factor: Factor, all_levels: bool) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ import string
 from collections.abc import Sequence
 from typing import Any
 
-# ASCII needs no Unicode tables, which take a third of a second to load.
+# ASCII needs no Unicode tables, which take a tenth of a second to load.
 _ASCII_ORDER = (
     "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$" + string.digits + string.ascii_lowercase
 )
@@ -28,4 +28,12 @@ def _ascii_key(text: str) -> bytes:
 def _collator() -> Any:
     from pyuca.collator import Collator_10_0_0
 
-    return Collator_10_0_0()
+    collator = Collator_10_0_0()
+    # Since pyuca's tables were made, Unicode has turned curly quotes into variants of plain ones.
+    for plain, first_curly in (("'", 0x2018), ('"', 0x201C)):
+        letter, accent, _ = collator.collation_elements(plain)[0]
+        for offset in range(4):
+            collator.table.add(
+                [first_curly + offset], [[letter, accent, 4], [0, 0x110 + offset, 4]]
+            )
+    return collator

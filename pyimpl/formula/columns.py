@@ -1,5 +1,6 @@
 """Reading the columns of a data frame as R would see them."""
 
+import contextlib
 import difflib
 from collections import Counter
 from collections.abc import Mapping
@@ -27,7 +28,7 @@ class Columns:
     def __contains__(self, column: str) -> bool:
         return column in self.places
 
-    def __getitem__(self, column: str) -> Value:
+    def array(self, column: str) -> Any:
         if column not in self.places:
             close = difflib.get_close_matches(column[:100], self.names, n=1)
             hint = f": did you mean {close[0]!r}?" if close else ""
@@ -35,7 +36,10 @@ class Columns:
         if column in self.repeated:
             raise InputError(f"{self.name} has more than one column called {column!r}")
         # Private, but data[column] costs more than all else on a small frame. A test watches it.
-        array = self.data._get_column_array(self.places[column])  # type: ignore[operator]
+        return self.data._get_column_array(self.places[column])  # type: ignore[operator]
+
+    def __getitem__(self, column: str) -> Value:
+        array = self.array(column)
         if isinstance(array, np.ndarray) and array.dtype.kind in "fiu":
             return array.astype(np.float64, copy=False)
         if isinstance(array, pd.Categorical):
@@ -43,7 +47,7 @@ class Columns:
         return self._inferred(array, column)
 
     def is_integer(self, column: str) -> bool:
-        return column in self.places and self.data.dtypes.iloc[self.places[column]].kind in "iu"
+        return column in self.places and self.array(column).dtype.kind in "iu"
 
     def _factor(self, array: pd.Categorical, column: str) -> Factor:
         levels = tuple(map(_level_text, array.categories.tolist()))
@@ -58,7 +62,8 @@ class Columns:
         if content == "boolean":
             return logical(pd.Series(array).to_numpy(bool, na_value=False), pd.isna(array))
         if content in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
-            return pd.Series(array).to_numpy(np.float64, na_value=np.nan)
+            with contextlib.suppress(OverflowError):  # of an integer beyond any double
+                return pd.Series(array).to_numpy(np.float64, na_value=np.nan)
         raise InputError(
             f"column {column!r} of {self.name} holds {content} values: "
             "convert it to numbers, text, booleans or a categorical"

@@ -14,11 +14,12 @@ from pyimpl._errors import FitWarning, InputError
 from pyimpl._types import Floats
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.expressions import Call, Chain, Constant, Expression, Name, Prefix
-from pyimpl.formula.functions import FUNCTIONS
+from pyimpl.formula.functions import FUNCTIONS, SUMMARIES
 from pyimpl.formula.operators import infix, prefix
 from pyimpl.formula.values import (
     FALSE,
     TRUE,
+    Basis,
     Factor,
     Value,
     as_factor,
@@ -33,6 +34,7 @@ from pyimpl.formula.values import (
 MAX_LISTED = 100_000  # values that c() and a:b may make within one variable
 
 _BUILT_IN: dict[str, Value] = {"T": TRUE, "F": FALSE, "pi": np.array([math.pi])}
+_LEARNERS = {"poly", "scale"}  # R remembers their coefficients only if they are the outermost call
 _LEVEL_MAKERS = {"factor", "as.factor", "ordered", "as.ordered", "as.character"}
 _KEEP_INTEGERS = {"+", "-", "*", "%%", "%/%", "", "I", "abs", "pmin", "pmax"}
 
@@ -40,13 +42,14 @@ _KEEP_INTEGERS = {"+", "-", "*", "%%", "%/%", "", "I", "abs", "pmin", "pmax"}
 def variable(
     expression: Expression, columns: Columns, remembered: Mapping[str, Any] | None = None
 ) -> Value:
-    """One value for each row. ``remembered`` replaces arguments of the outermost call."""
+    """One value for each row. For new data, ``remembered`` is what the variable learnt at the fit."""
     if isinstance(expression, Name):
         return columns[expression.name]
+    evaluation = _Evaluation(columns)
     invalid: list[object] = []
     try:
         with np.errstate(all="ignore", invalid="call", call=lambda *flags: invalid.append(flags)):
-            value = _Evaluation(columns).value(expression, remembered)
+            value = evaluation.value(expression, remembered)
     except InputError as error:
         raise InputError(f"in the formula's {expression.text[:200]}: {error}") from None
     if len(value) != len(columns.data):
@@ -57,6 +60,12 @@ def variable(
     if invalid and is_missing(value).any():
         message = f"{expression.text[:200]} produced NaNs, which count as missing values"
         warnings.warn(message, FitWarning, stacklevel=2)
+    if remembered is not None and evaluation.pools_rows:
+        message = (
+            f"as in R, {expression.text[:200]} is computed afresh from the rows of {columns.name}, "
+            "so it may mean something else than at the fit: make it a column of the data"
+        )
+        warnings.warn(message, FitWarning, stacklevel=2)
     return value
 
 
@@ -64,6 +73,7 @@ class _Evaluation:
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.listed = 0
+        self.pools_rows = False  # some row's value depends on the other rows
 
     def value(self, expression: Expression, remembered: Mapping[str, Any] | None = None) -> Value:
         match expression:
@@ -94,15 +104,20 @@ class _Evaluation:
         arguments = {name: self.value(argument) for name, argument in given.items()}
         if call.function in _LEVEL_MAKERS and self.is_integer(given["x"]):
             arguments["x"] = as_factor(as_numbers(arguments["x"]), integers=True)
-        return FUNCTIONS[call.function](**{**arguments, **remembered})
+        if remembered and call.function in _LEARNERS:
+            return FUNCTIONS[call.function](**{**arguments, **remembered})
+        result = FUNCTIONS[call.function](**arguments)
+        if call.function in SUMMARIES or (isinstance(result, Basis) and result.remembered):
+            self.pools_rows = True
+        return result
 
     def is_integer(self, expression: Expression) -> bool:
         """Whether R would hold it as integers, of which it writes 100000 and not 1e+05."""
         match expression:
             case Name(name):
                 return self.columns.is_integer(name)
-            case Constant(float(), written):
-                return written.endswith("L")
+            case Constant():
+                return expression.is_integer
             case Prefix(operator, operand):
                 return operator != "!" and self.is_integer(operand)
             case Chain(first, steps):

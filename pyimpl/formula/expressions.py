@@ -27,6 +27,7 @@ class Name:
 class Constant:
     value: float | str | bool | None  # None is NA
     text: str
+    is_integer: bool = False  # written with an L, which R leaves out of column names
 
 
 @dataclass(frozen=True)

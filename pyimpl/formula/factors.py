@@ -95,8 +95,10 @@ def _even_edges(numbers: Floats, count: int) -> Floats:
 
 
 def _distinct_texts(edges: Floats) -> list[str]:
+    infinity = " Inf" if edges[0] == -np.inf else "Inf"  # R pads it to the width of -Inf
     for digits in range(3, 13):
-        texts = [f"{edge + 0.0:.{digits}g}".replace("inf", "Inf") for edge in edges]
+        texts = [f"{edge + 0.0:.{digits}g}" for edge in edges]
+        texts = [{"inf": infinity, "-inf": "-Inf"}.get(text, text) for text in texts]
         if len(set(texts)) == len(texts):
             return texts
     raise InputError("breaks are too close together to be named")

@@ -8,21 +8,23 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
-from pyimpl._inputs import Matrix, as_vector, as_weights, check_rows, positions
+from pyimpl._inputs import Matrix, _as_floats, as_vector, as_weights, check_rows, positions
 from pyimpl._types import Floats, Ints, Labels, Selection, VectorLike
 from pyimpl.formula.coding import ModelMatrix, code
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.evaluation import variable
+from pyimpl.formula.expressions import Name
 from pyimpl.formula.recipes import Recipe
 from pyimpl.formula.terms import Terms, parse_terms
 from pyimpl.formula.values import Factor, Value, as_numbers, is_missing
 
+_WEIGHTS = "(weights)"
 _NO_ROWS = np.empty(0, dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class ModelFrame:
-    """A formula's variables on the rows that a model uses. It shares no memory with the data."""
+    """A formula's variables on the rows that a model uses."""
 
     terms: Terms
     variables: Mapping[str, Value]  # by label
@@ -67,7 +69,7 @@ def model_matrix(formula: str, data: Any, *, subset: "Selection | None" = None) 
     Departures: names are looked up in ``data`` alone, only the functions that the manual lists
     are known, and a frame with no complete row is refused.
     """
-    frame = model_frame(formula, data, subset=subset)
+    frame = model_frame(formula, data, subset=subset, copy=False)
     coded = frame.matrix()
     return pd.DataFrame(coded.values, index=frame.rows, columns=coded.columns, copy=False)
 
@@ -79,10 +81,12 @@ def model_frame(
     subset: "Selection | None" = None,
     weights: "VectorLike | str | None" = None,
     drop_unused_levels: bool = False,
+    copy: bool = True,
 ) -> ModelFrame:
     """As in R, variables are computed on all rows, then ``subset`` applies, then NA rows go.
 
-    ``weights`` is a column's name, or has one entry for each row of ``data``.
+    ``weights`` is a column's name, or has one entry for each row of ``data``. Without ``copy``
+    the variables may be the data's own arrays, which suits a frame that is coded and let go.
     """
     columns = Columns(data, "data")
     labels = columns.data.index
@@ -91,29 +95,49 @@ def model_frame(
             f"data is empty: it has {len(labels)} rows and {len(columns.names)} columns"
         )
     terms = formula if isinstance(formula, Terms) else parse_terms(formula, columns.names)
-    variables = {label: variable(given, columns) for label, given in terms.variables.items()}
-    extras = {} if weights is None else {"(weights)": _read_weights(weights, columns)}
+    variables, extras = _evaluate(terms, columns)
+    if weights is not None:
+        extras[_WEIGHTS] = _read_weights(weights, columns)
     chosen = np.arange(len(labels)) if subset is None else positions(subset, labels, "subset")
     kept = _complete_rows(variables | extras, chosen, len(labels))
-    rows = labels.view() if subset is None and len(kept) == len(labels) else labels.take(kept)
+    all_rows = subset is None and len(kept) == len(labels)
+    rows = labels.view() if all_rows else labels.take(kept)
+    if copy or not all_rows:
+        variables = {label: value[kept] for label, value in variables.items()}
     return ModelFrame(
         terms,
-        {label: _on_rows(value, kept, drop_unused_levels) for label, value in variables.items()},
+        {label: _trimmed(value, drop_unused_levels) for label, value in variables.items()},
         rows,
         kept,
         len(chosen) - len(kept),
-        as_weights(extras["(weights)"][kept], like=_with_rows(rows)) if extras else None,
+        None if weights is None else as_weights(extras[_WEIGHTS][kept], like=_with_rows(rows)),
     )
+
+
+def _evaluate(terms: Terms, columns: Columns) -> tuple[dict[str, Value], dict[str, Floats]]:
+    """The variables, and apart from them those whose only part is to mark rows as missing."""
+    used = {terms.response}.union(*terms.terms)
+    variables, markers = {}, {}
+    for label, expression in terms.variables.items():
+        try:
+            variables[label] = variable(expression, columns)
+        except InputError:
+            if label in used or not isinstance(expression, Name):
+                raise
+            # y ~ . - date needs no way to code dates.
+            markers[label] = np.where(pd.isna(columns.array(expression.name)), np.nan, 0.0)
+    return variables, markers
 
 
 def _read_weights(weights: "VectorLike | str", columns: Columns) -> Floats:
     if isinstance(weights, str):
         value = columns[weights]
     else:
-        if np.ndim(weights) != 1:
+        value = _as_floats(weights, "weights")
+        if value.ndim == 0 or value.size != len(value):
             raise InputError("weights must be a vector, or the name of a column")
         check_rows(weights, "weights", like=_with_rows(columns.data.index))
-        value = Columns({"weights": weights}, "the call")["weights"]
+        value = value.ravel()
     try:
         return as_numbers(value)
     except InputError as error:
@@ -133,8 +157,7 @@ def _complete_rows(variables: Mapping[str, Value], chosen: Ints, n_rows: int) ->
     return kept
 
 
-def _on_rows(value: Value, rows: Ints, drop_unused_levels: bool) -> Value:
-    value = value[rows]
+def _trimmed(value: Value, drop_unused_levels: bool) -> Value:
     if not isinstance(value, Factor) or value.kind == "logical":
         return value
     # R makes text a factor only after choosing the rows.

@@ -147,7 +147,7 @@ _ENTRYWISE = {
     **{name: getattr(np, name) for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
     "ceiling": np.ceil,
 }
-_SUMMARIES = {
+SUMMARIES = {
     "mean": _summary(np.mean),
     "median": _summary(np.median),
     "sum": _summary(np.sum, least=0),
@@ -158,7 +158,7 @@ _SUMMARIES = {
 }
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: _of_entries(function) for name, function in _ENTRYWISE.items()},
-    **_SUMMARIES,
+    **SUMMARIES,
     "": _as_is,
     "I": _as_is,
     "log": _log,

@@ -173,7 +173,7 @@ def _atom(kind: str, text: str) -> Expression:
     if kind == "number":
         value = float(text.removesuffix("L"))
         is_integer = text.endswith("L") and value.is_integer() and value < 2**31
-        return Constant(value, f"{value:.0f}L" if is_integer else number_text(value))
+        return Constant(value, f"{value:.0f}" if is_integer else number_text(value), is_integer)
     if kind == "name":
         return Constant(CONSTANTS[text], text) if text in CONSTANTS else Name(text)
     inner = re.sub(r"\\(.)", _unescape, text[1:-1])

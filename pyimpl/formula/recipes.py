@@ -35,7 +35,7 @@ class Recipe:
 
     def _variable(self, label: str, columns: Columns) -> Value:
         template = self.templates.get(label)
-        remembered = template.remembered if isinstance(template, Basis) else None
+        remembered = template.remembered if isinstance(template, Basis) else {}
         value = variable(self.terms.variables[label], columns, remembered)
         if isinstance(template, Factor):
             return _with_old_levels(value, template, label, columns.name)

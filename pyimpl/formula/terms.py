@@ -195,7 +195,8 @@ class _Expansion:
         return terms
 
     def interact(self, left: _Sum, right: _Sum) -> _Sum:
-        self.spend(len(left) * sum(map(len, right)) + len(right) * sum(map(len, left)))
+        sizes = sum(map(len, left)), sum(map(len, right))
+        self.spend(sizes[0] * max(len(right), 1) + sizes[1] * max(len(left), 1))
         terms = dict.fromkeys(one | other for one in left for other in right)
         _check_count(terms)
         return terms

@@ -125,7 +125,7 @@ def as_flag(value: Value, name: str) -> bool:
 def is_missing(value: Value) -> Mask:
     if isinstance(value, Factor):
         return value.codes < 0
-    return np.isnan(value.values).any(axis=1) if isinstance(value, Basis) else np.isnan(value)
+    return np.isnan(value.values.max(axis=1) if isinstance(value, Basis) else value)
 
 
 def describe(value: Value) -> str:
