@@ -15,3 +15,11 @@ class RError(ParityError):
 
 class RStopped(ParityError):
     """R quit, crashed or ran out of time. The next call starts a new R."""
+
+
+class StaleReference(ParityError):
+    """A frozen reference is missing, damaged, or answers another question."""
+
+
+class RWarning(UserWarning):
+    """A warning from R."""

@@ -1,0 +1,33 @@
+"""The ``parity`` command. Each command imports what it needs when it runs, so help is quick."""
+
+import sys
+
+import typer
+
+from parity.cli import cases, r_commands
+from parity.cli.output import announce_compiling, console
+from parity.errors import ParityError
+
+app = typer.Typer(
+    help="Does this Python give the same numbers as R, and if not, why not?",
+    epilog="Exit status: 0 if all agree, 1 if any differ, 2 if something could not be checked.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(cases.run)
+app.command()(cases.show)
+app.command()(cases.freeze)
+app.add_typer(r_commands.app, name="r")
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    announce_compiling()
+    try:
+        app(prog_name="parity")
+    except ParityError as error:
+        console(stderr=True).print(f"parity: {error}", style="red", soft_wrap=True)
+        sys.exit(2)

@@ -1,0 +1,56 @@
+"""What every command prints and writes."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from parity.results import Run
+
+Item = TypeVar("Item")
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console on which users' text stays text."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def with_progress(items: Iterable[Item], total: int, description: str) -> Iterable[Item]:
+    """A progress bar that is drawn on a terminal only, and leaves nothing behind."""
+    errors = console(stderr=True)
+    if not errors.is_terminal:
+        return items
+    from rich.progress import track
+
+    return track(items, description, total, console=errors, transient=True)
+
+
+def announce_compiling() -> None:
+    class Once(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            logger.setLevel(logging.WARNING)
+            console(stderr=True).print("Compiling the numerical kernels. Later runs skip this.")
+
+    logger = logging.getLogger("pyimpl.compiling")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(Once())
+
+
+def finish(run: "Run", *, json: Path | None, junit: Path | None) -> NoReturn:
+    """Print the run, write the files that were asked for, and exit with its status."""
+    from parity.files import write_atomically
+    from parity.report import json_report, terminal
+    from parity.report import junit as junit_report
+
+    terminal.print_run(console(), run)
+    for path, render in (json, json_report.render), (junit, junit_report.render):
+        if path:
+            write_atomically(path, render(run))
+    raise typer.Exit(run.exit_status)

@@ -1,0 +1,193 @@
+"""From two nested results to one pair of arrays for each quantity."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from parity.comparison.labels import Unalignable, axis_labels, order_of
+from parity.comparison.pairs import Axis, Pair
+from parity.errors import ParityError
+from parity.values.nodes import MAX_NESTING
+
+WHOLE = "value"  # the name of a result that has no parts
+
+_NUMBERS = {"floating", "mixed-integer-float", "integer-na", "decimal", "empty"}
+_COUNTS = {"integer", "boolean"}
+_TEXTS = {"string", "datetime", "datetime64", "date"}
+
+
+@dataclass(frozen=True)
+class _Table:
+    values: NDArray[Any]
+    axes: tuple[Axis, ...]
+    kind: str  # "numbers", "counts" or "text"
+
+
+def align(candidate: Any, reference: Any, path: str = "", depth: int = 0) -> dict[str, Pair | str]:
+    """Each quantity by its R path, such as ``fit$coef``: a pair, or why there can be none."""
+    if depth > MAX_NESTING:
+        raise ParityError(f"the reference is nested more than {MAX_NESTING} deep")
+    try:
+        if not _has_parts(reference):
+            return {path or WHOLE: _pair(candidate, reference)}
+        aligned: dict[str, Pair | str] = {}
+        for name, ours, theirs in _parts(candidate, reference, path):
+            found = align(ours, theirs, name, depth + 1)
+            if aligned.keys() & found.keys():  # one would hide the other
+                raise ParityError(f"two parts of the reference are both called {name}")
+            aligned |= found
+        return aligned
+    except Unalignable as reason:
+        return {path or WHOLE: str(reason)}
+
+
+def _has_parts(value: Any) -> bool:
+    if isinstance(value, pd.DataFrame):
+        kinds = {dtype.kind for dtype in set(value.dtypes)}
+        return len(kinds) > 1 or not kinds <= set("fiub")
+    if isinstance(value, pd.Series | np.ndarray):
+        return value.dtype == object and value.ndim == 1 and _has_parts(list(value))
+    if isinstance(value, list | tuple):
+        return _kind(np.fromiter(value, dtype=object, count=len(value))) is None
+    return isinstance(value, Mapping)
+
+
+def _parts(candidate: Any, reference: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(reference, list | tuple) and isinstance(candidate, pd.DataFrame):
+        candidate = np.asarray(candidate)  # a list of lists is a list of rows
+    ours, our_names = _split(candidate, by_column=isinstance(reference, pd.DataFrame))
+    theirs, names = _split(reference, by_column=True)
+    if names is not None and our_names is not None:
+        ours = [ours[at] for at in order_of(our_names, reference=names)]
+    elif len(ours) != len(theirs):
+        raise Unalignable(f"has {len(ours)} parts, but R's has {len(theirs)}")
+    for at, (our_part, their_part) in enumerate(zip(ours, theirs, strict=True)):
+        if names is None or names.count(names[at]) > 1:
+            yield f"{path or WHOLE}[{at}]", our_part, their_part
+        else:
+            yield f"{path}${names[at]}" if path else names[at], our_part, their_part
+
+
+def _split(value: Any, *, by_column: bool) -> tuple[list[Any], Axis]:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return list(value.values()), tuple(map(str, value))
+    if isinstance(value, pd.DataFrame):
+        return [column for _, column in value.items()], axis_labels(value.columns)
+    if isinstance(value, pd.Series):
+        return value.tolist(), axis_labels(value.index)
+    if isinstance(value, np.ndarray) and value.ndim:
+        return list(value.T if by_column else value), None
+    if isinstance(value, list | tuple):
+        return list(value), None
+    raise Unalignable(f"is {_described(value)}, but R's is a list")
+
+
+def _pair(candidate: Any, reference: Any) -> Pair:
+    if (candidate is None) != (reference is None) and not _is_na(candidate, reference):
+        raise Unalignable(f"is {_described(candidate)}, but R's is {_described(reference)}")
+    if reference is None:
+        return Pair(np.empty(0), np.empty(0), (None,), exact=True)
+    try:
+        theirs = _table(reference)
+    except Unalignable as reason:
+        raise ParityError(f"the reference {reason}") from None
+    ours = _table(candidate)
+    if ours.values.ndim != theirs.values.ndim:
+        ours, theirs = _squeezed(ours), _squeezed(theirs)
+    values = _in_reference_order(ours, theirs)
+    if (ours.kind == "text") != (theirs.kind == "text"):
+        values = _as_kind_of(theirs, values)
+    axes = tuple(own or other for own, other in zip(theirs.axes, ours.axes, strict=True))
+    return Pair(theirs.values, values, axes, exact=theirs.kind != "numbers")
+
+
+def _is_na(candidate: Any, reference: Any) -> bool:
+    """None stands for a single NA, but no value stands for NULL."""
+    return candidate is None and pd.isna(reference) is True
+
+
+def _in_reference_order(ours: _Table, theirs: _Table) -> NDArray[Any]:
+    values = ours.values
+    if values.ndim == theirs.values.ndim:
+        for at, (own, wanted) in enumerate(zip(ours.axes, theirs.axes, strict=True)):
+            if own is not None and wanted is not None and own != wanted:
+                values = values.take(order_of(own, reference=wanted), axis=at)
+    if values.shape != theirs.values.shape:
+        raise Unalignable(f"has shape {values.shape}, but R's has {theirs.values.shape}")
+    return values
+
+
+def _as_kind_of(theirs: _Table, values: NDArray[Any]) -> NDArray[Any]:
+    if theirs.kind != "text" and not pd.isna(values).all():
+        raise Unalignable("is text, but R's is numbers")
+    if theirs.kind != "text":
+        return np.full(values.shape, np.nan)
+    # A factor's levels are text in R, even where they were made from numbers.
+    texts = [None if np.isnan(v) else f"{v:.15g}" for v in values.ravel().tolist()]
+    return np.array(texts, dtype=object).reshape(values.shape)
+
+
+def _table(value: Any) -> _Table:
+    if isinstance(value, Mapping):
+        value = pd.Series(value) if all(map(np.isscalar, value.values())) else _frame(value)
+    try:
+        values = np.asarray(value, dtype=object if isinstance(value, list | tuple) else None)
+    except (ValueError, TypeError) as error:
+        raise Unalignable("is not a rectangular array") from error
+    if np.ma.is_masked(value):
+        values = np.where(np.ma.getmaskarray(value), np.array(None), values)
+    kind = _kind(values)
+    if kind is None:
+        raise Unalignable(f"is {_described(value)} that holds neither plain numbers nor text")
+    labelled = isinstance(value, pd.Series | pd.DataFrame)
+    axes = tuple(map(axis_labels, value.axes)) if labelled else (None,) * values.ndim
+    if kind == "text":
+        return _Table(_texts(values), axes, kind)
+    if values.dtype == object:
+        values = np.where(pd.isna(values), np.nan, values)
+    if isinstance(getattr(value, "dtype", None), pd.Int64Dtype):
+        kind = "counts"  # numpy saw floats, because of an NA
+    return _Table(values.astype(np.float64, copy=False), axes, kind)
+
+
+def _frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(dict(columns))
+    except (ValueError, TypeError) as error:
+        raise Unalignable("is a dict that does not form a table") from error
+
+
+def _kind(values: NDArray[Any]) -> str | None:
+    if values.dtype != object:
+        kinds = {"f": "numbers", "i": "counts", "u": "counts", "b": "counts", "U": "text"}
+        return (kinds | {"M": "text"}).get(values.dtype.kind)
+    found = pd.api.types.infer_dtype(values[~np.asarray(pd.isna(values))], skipna=False)
+    for kind, members in ("numbers", _NUMBERS), ("counts", _COUNTS), ("text", _TEXTS):
+        if found in members:
+            return kind
+    return None
+
+
+def _texts(values: NDArray[Any]) -> NDArray[Any]:
+    items = values.ravel()
+    texts = [
+        None if missing else str(item if isinstance(item, str) else pd.to_datetime(item, utc=True))
+        for item, missing in zip(items, pd.isna(items), strict=True)
+    ]
+    return np.array(texts, dtype=object).reshape(values.shape)
+
+
+def _squeezed(table: _Table) -> _Table:
+    """R's one-column matrices are Python's vectors, and its one-entry vectors Python's numbers."""
+    kept = [axis for axis, size in zip(table.axes, table.values.shape, strict=True) if size != 1]
+    return _Table(table.values.squeeze(), tuple(kept), table.kind)
+
+
+def _described(value: Any) -> str:
+    return "empty (None, NULL)" if value is None else f"a {type(value).__name__}"

@@ -1,0 +1,66 @@
+"""One quantity from both sides, lined up entry by entry."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parity.comparison.tolerances import UNKNOWN_UNITS_FLOOR
+
+Axis: TypeAlias = tuple[str, ...] | None  # labels; None where there are only positions
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Arrays of one shape: float64 with NaN for NA, or for text, objects with None for NA."""
+
+    reference: NDArray[Any]
+    candidate: NDArray[Any]
+    axes: tuple[Axis, ...]
+    exact: bool
+    floor: NDArray[np.float64] | float | None = None  # broadcasts; None is the strict default
+
+    def errors(self) -> NDArray[np.float64]:
+        """Each entry's relative error. A wrong NA, infinity, count or text is infinitely wrong."""
+        if self.reference.dtype == object:
+            return np.where(self.reference == self.candidate, 0.0, np.inf)
+        with np.errstate(all="ignore"):
+            errors = np.atleast_1d(np.abs(self.candidate - self.reference))
+            if self.exact:
+                errors *= np.inf
+            else:
+                sizes = np.atleast_1d(np.abs(self.reference))
+                errors /= np.fmax(sizes, self._floor(), out=sizes)
+        errors = errors.reshape(self.reference.shape)
+        undefined = np.isnan(errors)
+        if undefined.any():
+            reference, candidate = self.reference[undefined], self.candidate[undefined]
+            same = (reference == candidate) | (np.isnan(reference) & np.isnan(candidate))
+            errors[undefined] = np.where(same, 0.0, np.inf)
+        return errors
+
+    def locate(self, flat_position: int) -> str:
+        """The index that a Python user would type, such as ``["Hits", 3]``."""
+        position = np.unravel_index(flat_position, self.reference.shape)
+        parts = [
+            str(at) if axis is None else json.dumps(axis[at], ensure_ascii=False)
+            for axis, at in zip(self.axes, position, strict=True)
+        ]
+        return f"[{', '.join(parts)}]" if parts else ""
+
+    def _floor(self) -> Any:
+        if self.floor is not None:
+            return self.floor
+        return UNKNOWN_UNITS_FLOOR * largest(self.reference, per_column=True)
+
+
+def largest(values: NDArray[np.float64], *, per_column: bool = False) -> Any:
+    """The largest finite magnitude, of all the values or of each column."""
+    axis = 0 if per_column and values.ndim > 1 else None
+    sizes = np.abs(values)
+    top = np.max(sizes, axis=axis, initial=0.0)
+    if np.isfinite(top).all():
+        return top
+    return np.max(sizes, axis=axis, initial=0.0, where=np.isfinite(sizes))

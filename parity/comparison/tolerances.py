@@ -1,0 +1,42 @@
+"""Every tolerance and floor, each with its reason."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """How many digits of agreement the worst entry must show."""
+
+    digits: float
+    reason: str
+
+
+OWN_PORTS = Tolerance(9, "pyimpl does R's arithmetic in another order, so only rounding differs.")
+USER_PORTS = Tolerance(6, "Beyond any convention's effect, and within a converged solver's reach.")
+
+# Doubles carry just under 16 digits, so equal values are reported as 16.
+ALL_DIGITS = 16.0
+
+# An entry's error is |candidate - R| / max(|R|, floor). Floors are these fractions of a scale.
+
+# Entries may have different units. At 6 digits this forgives 1e-14 of the largest, which is noise.
+UNKNOWN_UNITS_FLOOR = 1e-8
+# Entries share a unit, so one that is near zero is a difference of large ones and has their noise.
+SAME_UNITS_FLOOR = 1e-3
+# A model whose slopes are all zero has no scale of its own: it gets this much of the response's.
+EMPTY_MODEL_SCALE = 1e-4
+
+# Rounding turns two eigenvectors by about 1e-16 over their relative gap, so this leaves 10 digits.
+TIED_COMPONENTS = 1e-6
+# A singular value (or an eigenvalue of a covariance matrix) this far below the largest is zero.
+NULL_COMPONENT = 1e-13
+# Two subsets tie if their RSS differ by this fraction, or by its square times the total.
+TIED_RSS = 1e-12
+
+# Computed inputs vary in their last digits with the CPU. This fraction of their scale is no change.
+INPUT_ROUNDING = 1e-13
+
+# One reordering of the rows is a single draw of R's rounding error, good to about this many digits.
+SELF_DISAGREEMENT_MARGIN = 1.5
+# Where R reproduces fewer digits of its own answer than this, there is nothing to agree with.
+LEAST_REPRODUCIBLE_DIGITS = 4.0

@@ -1,0 +1,95 @@
+"""Having R write the fixtures, or only asking whether it still would write the same."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+
+from parity.cases import BothRefuse, Case, RIsWrong
+from parity.comparison.judging import compare_quantities
+from parity.comparison.tolerances import OWN_PORTS
+from parity.errors import ParityError, RUnavailable, StaleReference
+from parity.pipeline import questions, visible
+from parity.references.fixtures import Fixtures
+from parity.references.sources import LiveR
+from parity.rside.session import Answer, Question
+
+
+class State(StrEnum):
+    UNCHANGED = "unchanged"
+    STALE = "stale or missing"
+    DRIFTED = "drifted"
+    FAILED = "failed"
+    UNUSED = "unused"
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """How one fixture stood against live R."""
+
+    name: str
+    state: State
+    detail: str = ""
+
+
+def freeze(case: Case, fixtures: Fixtures, *, write: bool) -> list[Frozen]:
+    """Ask live R the case's questions. A fixture that is still within tolerance is left alone."""
+    found = []
+    for name, question in questions(case, case.inputs()).items():
+        try:
+            live = LiveR().answer(name, question)
+            if not _may_fail(case, name):
+                _ = live.value
+            frozen = _standing(case, name, question, live, fixtures)
+            if write and frozen.state is not State.UNCHANGED:
+                fixtures.write(name, question, live)
+        except RUnavailable:
+            raise
+        except ParityError as reason:
+            frozen = Frozen(name, State.FAILED, str(reason))
+        found.append(frozen)
+    return found
+
+
+def unused(
+    needed: list[Frozen], fixtures: Fixtures, *, methods: Collection[str] | None, remove: bool
+) -> list[Frozen]:
+    """The fixtures of ``methods`` (None for all) that no case asks for any more."""
+    names = sorted(fixtures.names() - {frozen.name for frozen in needed})
+    names = [name for name in names if methods is None or name.partition("/")[0] in methods]
+    if remove:
+        fixtures.remove(names)
+        if methods is None:
+            fixtures.remove_unused_inputs()
+    return [Frozen(name, State.UNUSED) for name in names]
+
+
+def _may_fail(case: Case, name: str) -> bool:
+    expect = case.expect
+    return name == case.id and isinstance(expect, BothRefuse | RIsWrong) and bool(expect.r_says)
+
+
+def _standing(
+    case: Case, name: str, question: Question, live: Answer, fixtures: Fixtures
+) -> Frozen:
+    try:
+        frozen = fixtures.answer(name, question)
+    except StaleReference as reason:
+        return Frozen(name, State.STALE, str(reason))
+    if frozen.error is not None or live.error is not None:
+        same = frozen.error == live.error
+        drift = "" if same else f"R's error was {frozen.error!r}, and is now {live.error!r}"
+    else:
+        comparison = compare_quantities(
+            visible(live.value),
+            reference=frozen.value,
+            inputs=question.inputs,
+            rules=case.rules,
+            digits=OWN_PORTS.digits,
+        )
+        drift = "\n".join(
+            f"the live {gap}"
+            if gap.problem
+            else "{} was {}, and is now {}".format(gap.location, *gap.worst_values())
+            for gap in comparison.mismatches
+        )
+    return Frozen(name, State.DRIFTED if drift else State.UNCHANGED, drift)

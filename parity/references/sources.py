@@ -1,0 +1,22 @@
+"""The two sources of a reference, behind one interface."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from parity.references.fixtures import Fixtures, bundled_folder
+from parity.rside.session import Answer, Question, shared_session
+
+
+class Source(Protocol):
+    def answer(self, name: str, question: Question) -> Answer:
+        """R's answer. Raises a ParityError if there is none to be had."""
+
+
+@dataclass(frozen=True)
+class LiveR:
+    def answer(self, name: str, question: Question) -> Answer:
+        return shared_session().ask(question)
+
+
+def source(*, live: bool) -> Source:
+    return LiveR() if live else Fixtures(bundled_folder())

@@ -1,0 +1,124 @@
+"""A run as a short table, and a case in full."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from parity.comparison.gaps import format_digits
+from parity.report.entries import side_by_side
+from parity.results import CaseResult, Run
+from parity.verdicts import Verdict
+
+COLOURS = {
+    Verdict.AGREE: "green",
+    Verdict.R_DEFECT: "cyan",
+    Verdict.DIFFER: "bold red",
+    Verdict.NOT_RUN: "yellow",
+}
+_MOST_FAILURES = 20
+_MOST_HEADLINE_ENTRIES = 8
+
+
+def table(*headers: str, numbers: tuple[str, ...] = ()) -> Table:
+    """Our one style of table. The columns named in ``numbers`` are aligned to the right."""
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for header in headers:
+        made.add_column(header, justify="right" if header in numbers else "left", overflow="fold")
+    return made
+
+
+def print_run(console: Console, run: Run) -> None:
+    """A row for each method; or for each case, if they are all of one method."""
+    methods = run.by_method()
+    _print_headlines(console, run)
+    console.print(_by_method(methods) if len(methods) > 1 else _by_case(run))
+    for failure in run.failures[:_MOST_FAILURES]:
+        heading, _, rest = repr(failure).partition("\n")
+        console.print(
+            Text.assemble("\n", (heading, COLOURS[failure.verdict]), "\n", rest), soft_wrap=True
+        )
+    if len(run.failures) > _MOST_FAILURES:
+        console.print(
+            f"\n... and {len(run.failures) - _MOST_FAILURES} more; --json lists them all."
+        )
+    console.print()
+    for note in run.notes:
+        console.print(note, soft_wrap=True)
+    if run.references:
+        console.print(f"References: {run.references}", style="dim")
+    console.print(f"{run.title}: {run.tally}", style=COLOURS[run.verdict], soft_wrap=True)
+
+
+def _by_method(methods: Mapping[str, Run]) -> Table:
+    made = table("method", "cases", "verdicts", "fewest digits", numbers=("cases", "fewest digits"))
+    for name, run in methods.items():
+        verdicts = Text(run.tally, COLOURS[run.verdict])
+        made.add_row(name, str(len(run.results)), verdicts, format_digits(run.digits))
+    return made
+
+
+def _by_case(run: Run) -> Table:
+    made = table("case", "verdict", "digits", numbers=("digits",))
+    for result in run.results:
+        verdict = Text(result.verdict, COLOURS[result.verdict])
+        made.add_row(result.id, verdict, format_digits(result.digits))
+    return made
+
+
+def _print_headlines(console: Console, run: Run) -> None:
+    made = table("the lecture's results", "R", "Python", numbers=("R", "Python"))
+    for result in run.results:
+        gaps = {gap.quantity: gap for gap in result.gaps}
+        for title, quantity in result.headlines.items():
+            if quantity not in gaps:
+                continue
+            rows = side_by_side(gaps[quantity], most=_MOST_HEADLINE_ENTRIES, shown_digits=7)
+            if len(rows) == 1:
+                made.add_row(title, rows[0].reference, rows[0].candidate)
+                continue
+            made.add_row(title)
+            for row in rows:
+                made.add_row("  " + row.location.strip('["]'), row.reference, row.candidate)
+    if made.row_count:
+        console.print(made, "")
+
+
+def print_case(
+    console: Console, result: CaseResult, inputs: Mapping[str, Any], *, most: int | None
+) -> None:
+    """The code of both sides, and up to ``most`` entries of each quantity side by side."""
+    sections = {
+        "Inputs": "\n".join(f"{name} = {_brief(value)}" for name, value in inputs.items()),
+        "R": result.r_code,
+        "R warned": "\n".join(result.r_warnings),
+        "Python": result.python_code,
+    }
+    for title, text in sections.items():
+        if text:
+            console.rule(title, align="left")
+            console.print(text.strip(), "", sep="\n", soft_wrap=True)
+    for gap in result.gaps:
+        console.rule(Text(str(gap).partition("\n")[0]), align="left")
+        made = table("entry", "R", "Python", "digits", numbers=("R", "Python", "digits"))
+        for row in side_by_side(gap, most=most):
+            style = "bold red" if row.worst and not gap.matches else None
+            made.add_row(row.location, row.reference, row.candidate, row.digits, style=style)
+        console.print(made)
+        if made.row_count < gap.entries:
+            console.print(f"{gap.entries - made.row_count} more; --all shows them.", style="dim")
+        console.print()
+    console.print(repr(result), style=COLOURS[result.verdict], soft_wrap=True)
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}: {_brief(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, pd.DataFrame | pd.Series) or getattr(value, "size", 0) > 10:
+        return f"<{type(value).__name__}, {' x '.join(map(str, value.shape))}>"
+    text = repr(value)
+    return text if len(text) <= 200 else text[:200] + "..."

@@ -1,0 +1,114 @@
+# The R half of the worker. Its value is evaluate(code, inputs).
+# Values cross as nodes: list(type =, data =, and R's own attributes).
+
+MAX_NESTING <- 50
+KEPT_CLASSES <- c("ordered", "factor", "data.frame", "Date", "POSIXct", "POSIXt")
+
+from_node <- function(node) {
+  data <- node[["data"]]
+  if (node$type == "NULL") return(NULL)
+  value <- switch(node$type, list = lapply(data, from_node), logical = as.logical(data), data)
+  attributes(value) <- node[setdiff(names(node), c("type", "data"))]
+  value
+}
+
+to_node <- function(value, where = "the result", depth = 0) {
+  if (depth > MAX_NESTING) stop("the result is nested more than ", MAX_NESTING, " deep")
+  if (is.null(value)) return(list(type = "NULL"))
+  if (isS4(value) && methods::is(value, "Matrix")) value <- as.matrix(value)
+  if (is.language(value)) value <- paste(deparse(value), collapse = " ")
+  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+  if (is.pairlist(value)) value <- as.list(value)
+  type <- if (inherits(value, "integer64")) "integer64" else typeof(value)
+  if (!type %in% c("double", "integer", "logical", "character", "list")) {
+    stop(where, " is of type ", type, ": return numbers, text, factors or lists of them")
+  }
+
+  data <- unclass(value)
+  node <- list(type = type)
+  node$names <- names(data)
+  if (length(dim(data)) > 1) {
+    node$dim <- as.vector(dim(data))
+    node$dimnames <- unname(dimnames(data))
+  }
+  if (is.factor(value)) node$levels <- levels(value)
+  if (inherits(value, KEPT_CLASSES)) node$class <- intersect(class(value), KEPT_CLASSES)
+  if (is.data.frame(value) && .row_names_info(value) > 0) node$row.names <- attr(value, "row.names")
+
+  attributes(data) <- NULL
+  node$data <- switch(type,
+    list = lapply(seq_along(data), function(i) {
+      to_node(data[[i]], paste0(where, "$", c(node$names[i], i)[1]), depth + 1)
+    }),
+    logical = as.integer(data),
+    character = enc2utf8(data),
+    data
+  )
+  node
+}
+
+options(device = function(...) grDevices::pdf(NULL), warn = 0, useFancyQuotes = FALSE)
+at_start <- list(
+  search = search(), options = options(), folder = getwd(), collation = Sys.getlocale("LC_COLLATE")
+)
+
+# Undo what the previous call may have changed, so that no answer depends on the order of calls.
+start_afresh <- function() {
+  while (sink.number() > 0) sink()
+  grDevices::graphics.off()
+  for (name in setdiff(search(), at_start$search)) {
+    suppressWarnings(detach(name, character.only = TRUE, force = TRUE))
+  }
+  if (isNamespaceLoaded("glmnet")) glmnet::glmnet.control(factory = TRUE)
+  options(at_start$options)
+  setwd(at_start$folder)
+  Sys.setlocale("LC_COLLATE", at_start$collation)
+  RNGkind("default", "default", "default")
+  rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
+}
+
+# The packages that the code names: library(x), require(x), x::f or method = "x".
+named_packages <- function(code) {
+  pattern <- "(library\\(|require\\(|method = )[\"']?\\K[\\w.]+|[\\w.]+(?=::)"
+  named <- unique(regmatches(code, gregexpr(pattern, code, perl = TRUE))[[1]])
+  sort(intersect(named, loadedNamespaces()), method = "radix")
+}
+
+provenance <- function(code) {
+  packages <- named_packages(code)
+  list(
+    R = paste(R.version$major, R.version$minor, sep = "."),
+    packages = sapply(packages, function(p) unname(getNamespaceVersion(p)), simplify = FALSE),
+    platform = R.version$platform,
+    BLAS = basename(extSoftVersion()[["BLAS"]]),
+    LAPACK = La_version(),
+    sampler = paste(RNGkind(), collapse = ", "),
+    collation = paste0(
+      Sys.getlocale("LC_COLLATE"), if ("a" < "B") " (a before B)" else " (B before a)"
+    )
+  )
+}
+
+function(code, inputs) {
+  start_afresh()
+  warnings <- character()
+  reply <- tryCatch(
+    withCallingHandlers(
+      {
+        list2env(lapply(inputs, from_node), globalenv())
+        value <- NULL
+        for (line in parse(text = code, keep.source = FALSE, encoding = "UTF-8")) {
+          value <- eval(line, globalenv())
+        }
+        list(value = to_node(value))
+      },
+      warning = function(condition) {
+        if (getOption("warn") >= 2) return()
+        warnings <<- union(warnings, conditionMessage(condition))
+        tryInvokeRestart("muffleWarning")
+      }
+    ),
+    error = function(condition) list(error = to_node(paste(conditionMessage(condition))))
+  )
+  c(reply, list(warnings = to_node(warnings), provenance = to_node(provenance(code))))
+}

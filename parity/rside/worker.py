@@ -1,0 +1,109 @@
+"""The process in which rpy2 runs. It may be another Python, so it needs rpy2 and nothing else.
+
+Usage: python worker.py FILE_DESCRIPTOR R_OPTION...
+"""
+
+import importlib.metadata
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+PROTOCOL = 4  # understood by every Python on either end
+
+
+class Bridge:
+    """An embedded R, and the translation between its lists and nodes with bytes for numbers."""
+
+    def __init__(self, options: list[str]) -> None:
+        from rpy2 import rinterface
+        from rpy2.rinterface_lib import callbacks, embedded
+
+        callbacks.consolewrite_print = callbacks.consolewrite_warnerror = lambda text: None
+        callbacks.consoleread = lambda prompt: ""
+        embedded.set_initoptions(("rpy2", *options))
+        rinterface.initr(interactive=False)
+        self.r = rinterface
+        base = rinterface.baseenv
+        private = base["new.env"](parent=base)
+        source = Path(__file__).with_suffix(".R").read_text(encoding="utf-8")
+        self.evaluate = base["eval"](rinterface.parse(source), private)
+
+    def answer(self, code: str, inputs: dict[str, Any]) -> dict[str, Any]:
+        bound = self._named({name: self._to_r(node) for name, node in inputs.items()})
+        reply = self.evaluate(self.r.StrSexpVector([code]), bound)
+        return {key: self._from_r(node) for key, node in zip(reply.names, reply, strict=True)}
+
+    def _named(self, items: dict[str, Any]) -> Any:
+        named = self.r.ListSexpVector(list(items.values()))
+        if items:
+            named.names = self.r.StrSexpVector(list(items))
+        return named
+
+    def _to_r(self, node: dict[str, Any]) -> Any:
+        fields = {key: self._plain_to_r(item) for key, item in node.items() if key != "data"}
+        if node["type"] == "list":
+            fields["data"] = self.r.ListSexpVector([self._to_r(child) for child in node["data"]])
+        elif node["type"] == "character":
+            fields["data"] = self._plain_to_r(node["data"])
+        elif node["type"] != "NULL":
+            double = node["type"] == "double"
+            vector = self.r.FloatSexpVector if double else self.r.IntSexpVector
+            numbers = memoryview(node["data"]).cast("d" if double else "i")
+            fields["data"] = vector.from_memoryview(numbers) if len(numbers) else vector([])
+        return self._named(fields)
+
+    def _plain_to_r(self, items: Any) -> Any:
+        items = [items] if isinstance(items, str) else items
+        if items and isinstance(items[0], int):
+            return self.r.IntSexpVector(items)
+        return self.r.StrSexpVector([self.r.NA_Character if s is None else s for s in items])
+
+    def _from_r(self, fields: Any) -> dict[str, Any]:
+        parts = dict(zip(fields.names, fields, strict=True))
+        kind, data = parts.pop("type")[0], parts.pop("data", None)
+        node = {"type": kind, **{key: self._plain_from_r(item) for key, item in parts.items()}}
+        if kind == "list":
+            node["data"] = [self._from_r(child) for child in data]
+        elif kind == "character":
+            node["data"] = self._plain_from_r(data)
+        elif kind != "NULL":
+            node["data"] = data.memoryview().tobytes() if len(data) else b""
+        return node
+
+    def _plain_from_r(self, items: Any) -> Any:
+        if items.typeof == self.r.RTYPES.NILSXP:
+            return None
+        if items.typeof == self.r.RTYPES.VECSXP:
+            return [self._plain_from_r(item) for item in items]
+        return [None if item is self.r.NA_Character else item for item in items]
+
+
+def end_with_parent(parent: int) -> None:
+    """R in an endless loop would otherwise outlive a caller that was killed."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os.killpg(0, signal.SIGKILL)
+
+
+def serve(descriptor: int, options: list[str]) -> None:
+    os.set_inheritable(descriptor, False)
+    caller = Connection(descriptor)
+    threading.Thread(target=end_with_parent, args=[os.getppid()], daemon=True).start()
+    try:
+        bridge = Bridge(options)
+    except Exception as error:  # a mismatch of R and rpy2 raises almost anything
+        caller.send_bytes(pickle.dumps({"failure": f"{type(error).__name__}: {error}"}, PROTOCOL))
+        return
+    caller.send_bytes(pickle.dumps({"rpy2": importlib.metadata.version("rpy2")}, PROTOCOL))
+    while True:
+        caller.send_bytes(pickle.dumps(bridge.answer(*caller.recv()), PROTOCOL))
+
+
+if __name__ == "__main__":
+    serve(int(sys.argv[1]), sys.argv[2:])

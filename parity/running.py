@@ -1,0 +1,54 @@
+"""Running our own cases, stored or drawn at random."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from parity import methods
+from parity.cases import Agreement, Case, IllConditioned
+from parity.errors import ParityError
+from parity.pipeline import attempt, run_case
+from parity.references.sources import LiveR, source
+from parity.results import CaseResult
+from parity.rside.session import Question
+from parity.tasks import Workers
+from parity.verdicts import Verdict
+
+# With one of these inputs, another order of the rows is another problem.
+_DEPEND_ON_ROW_ORDER = {"seed", "segments"}
+
+
+def run_cases(cases: Sequence[Case], *, live: bool, workers: Workers) -> Iterator[CaseResult]:
+    if live:
+        LiveR().answer("", Question("NULL"))  # say once, not for each case, that there is no R
+    return workers.map(functools.partial(_run_stored, live=live), [case.id for case in cases])
+
+
+def _run_stored(case_id: str, *, live: bool) -> CaseResult:
+    return run_case(methods.case(case_id), source(live=live))
+
+
+def drawn_case(method: str, seed: int) -> Case:
+    draw = methods.method(method).draw
+    if draw is None:
+        raise ParityError(f"{method} has no random problems")
+    return replace(draw(np.random.default_rng(seed)), id=f"{method}/draw-{seed}")
+
+
+def run_drawn(method: str, seed: int) -> CaseResult:
+    """A random problem beside live R. A difference is tested against R's own rounding."""
+    case = drawn_case(method, seed)
+    result = run_case(case, LiveR())
+    if result or case.expect != Agreement():
+        return result
+    inputs = case.inputs()
+    if result.verdict is Verdict.NOT_RUN:
+        error = attempt(case.port, inputs).error
+        port = f"The port raised too: {error}" if error else "The port gave an answer."
+        return replace(result, message=f"{result.message}\n{port}")
+    if not result.gaps or inputs.keys() & _DEPEND_ON_ROW_ORDER or not inputs.keys() & {"x", "data"}:
+        return result
+    retried = run_case(replace(case, expect=IllConditioned("Rounding decides.")), LiveR())
+    return retried if retried or "does not reproduce" in retried.message else result

@@ -1,0 +1,54 @@
+import functools
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from parity.errors import RUnavailable
+from parity.rside.choice import chosen_r
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@functools.cache
+def why_no_r():
+    try:
+        chosen_r()
+    except RUnavailable as reason:
+        return str(reason)
+    return None
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("live") and why_no_r():
+        (pytest.fail if os.environ.get("PARITY_REQUIRE_R") else pytest.skip)(why_no_r())
+
+
+@pytest.fixture
+def parity_command():
+    """Run the real command in a process of its own; keywords other than cwd set its environment."""
+
+    def run(*arguments, cwd=None, **environ):
+        done = subprocess.run(
+            [sys.executable, "-m", "parity", *map(str, arguments)],
+            env=os.environ | {"COLUMNS": "120"} | {k: str(v) for k, v in environ.items()},
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=600,
+        )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        return done
+
+    return run

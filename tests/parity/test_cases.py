@@ -1,0 +1,46 @@
+"""Every case of every method, frozen and live, and a sample of random problems."""
+
+import pytest
+
+from parity import methods
+from parity.pipeline import questions, run_case
+from parity.references.fixtures import Fixtures, bundled_folder
+from parity.references.sources import source
+from parity.running import run_drawn
+from parity.verdicts import Verdict
+
+CASES = methods.select()
+DRAWS = 12
+
+
+@pytest.mark.parametrize("live", [False, pytest.param(True, marks=pytest.mark.live)])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+def test_case_passes(case, live):
+    result = run_case(case, source(live=live))
+    assert result, result
+    assert set(case.headlines.values()) <= {gap.quantity for gap in result.gaps}
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("name", [name for name in methods.PACKAGES if methods.method(name).draw])
+def test_random_problems_agree(name):
+    results = [run_drawn(name, seed) for seed in range(DRAWS)]
+    assert [result for result in results if result.verdict is Verdict.DIFFER] == []
+    assert sum(map(bool, results)) >= DRAWS - 2, results
+
+
+def test_each_case_has_its_own_id_under_its_method():
+    for name in methods.PACKAGES:
+        cases = methods.method(name).cases
+        assert {case.method for case in cases} == {name}
+        assert len({case.id.lower() for case in cases}) == len(cases)
+
+
+def test_no_fixture_is_left_over():
+    asked = {name for case in CASES for name in questions(case, case.inputs())}
+    frozen = Fixtures(bundled_folder()).names()
+    assert {name for name in frozen if name.partition("/")[0] in methods.PACKAGES} == asked
+
+
+def test_fixtures_stay_small():
+    assert sum(path.stat().st_size for path in bundled_folder().rglob("*.json")) < 10_000_000
