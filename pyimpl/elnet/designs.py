@@ -84,6 +84,13 @@ def padded(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
 
 
+def aligned_zeros(height: int, width: int) -> Floats:
+    """A table that starts on a cache line, so that no vector load straddles two."""
+    spare = np.zeros(height * width + 8)
+    start = -spare.ctypes.data % 64 // 8
+    return spare[start : start + height * width].reshape(height, width)
+
+
 def read_only(values: Floats) -> Floats:
     """numba compiles anew for read-only arrays, so the kernels are given no other kind of x."""
     view = values.view()

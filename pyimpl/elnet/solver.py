@@ -7,7 +7,14 @@ import numpy as np
 
 from pyimpl._errors import InputError
 from pyimpl._types import Floats, Ints, Mask
-from pyimpl.elnet.designs import NO_COARSE_COPY, Columns, CrossProducts, padded, read_only
+from pyimpl.elnet.designs import (
+    NO_COARSE_COPY,
+    Columns,
+    CrossProducts,
+    aligned_zeros,
+    padded,
+    read_only,
+)
 from pyimpl.elnet.families import NullModel, null_model
 from pyimpl.elnet.kernels import state as layout
 from pyimpl.elnet.kernels.preparing import standardise_products
@@ -73,14 +80,14 @@ class Solver:
         y_scale, null = self._gaussian_start(means[p], variances[p])
         terms = _terms(means[:p], variances[:p], products.varies, y_scale, self.settings)
         units = np.append(terms[layout.UNIT, :p], 1 / y_scale)
-        gram = np.zeros((p + 1, terms.shape[1]))
+        gram = aligned_zeros(p + 1, terms.shape[1])
         standardise_products(products.sums, means * (not self.settings.intercept), units, gram)
         terms[layout.GRADIENT] = terms[layout.FIRST_GRADIENT] = gram[p]
         return _Posed(read_only(gram[:p]), terms, _NO_ROWS, y_scale, null)
 
     def _pose_columns(self, columns: Columns, shares: Floats) -> _Posed:
         settings, y, offset = self.settings, self._y, self.observed.offset
-        rows = np.zeros((layout.ROW_FIELDS, len(y)))
+        rows = aligned_zeros(layout.ROW_FIELDS, len(y))
         if self._gaussian:
             mean = shares @ y
             y_scale, null = self._gaussian_start(mean, shares @ (y - mean) ** 2)
@@ -177,7 +184,7 @@ def _terms(
     if not (variances.min() > 0 and variances.max() < math.inf):
         column = settings.columns[np.argmin((variances > 0) & (variances < math.inf))]
         raise InputError(f"column {column} of x is too large or too small to square: rescale it")
-    table = np.zeros((layout.TERM_FIELDS, padded(len(means) + 1, 8)))
+    table = aligned_zeros(layout.TERM_FIELDS, padded(len(means) + 1, 32))
     terms = table[:, : len(means)]
     scales = np.sqrt(variances) if settings.standardize else np.ones(len(means))
     if settings.intercept:

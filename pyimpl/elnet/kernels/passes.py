@@ -1,7 +1,7 @@
 """One pass of coordinate descent, from a Gram matrix or from residuals."""
 
-from pyimpl._kernels import kernel
 from pyimpl._types import Floats
+from pyimpl.elnet.kernels.leaves import leaf
 from pyimpl.elnet.kernels.state import (
     ACTIVE,
     BETA,
@@ -24,7 +24,7 @@ Four = tuple[float, float, float, float]
 Block = tuple[int, int, int, int]
 
 
-@kernel()
+@leaf(reorder_sums=True, inline=True)
 def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) -> float:
     """Set coefficient ``k`` to its best value given the others, and return the change."""
     old, curvature = terms[BETA, k], terms[CURVATURE, k]
@@ -50,7 +50,7 @@ def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) ->
     return change
 
 
-@kernel(reorder_sums=True)
+@leaf(reorder_sums=True, inline=True)
 def gram_pass(
     state: State, gram: Floats, terms: Floats, sets: Members, which: int, count: int
 ) -> None:
@@ -62,7 +62,7 @@ def gram_pass(
                 terms[GRADIENT, j] -= change * gram[k, j]
 
 
-@kernel(reorder_sums=True)
+@leaf(reorder_sums=True)
 def residual_pass(
     state: State, x: Floats, terms: Floats, rows: Floats, sets: Members, which: int, count: int
 ) -> None:
@@ -102,7 +102,7 @@ def residual_pass(
         _move_intercept(state, rows)
 
 
-@kernel()
+@leaf(reorder_sums=True, inline=True)
 def _shift_fit(x: Floats, rows: Floats, block: Block, centres: Four, changes: Four) -> None:
     (a, b, c, d), (ma, mb, mc, md), (da, db, dc, dd) = block, centres, changes
     for i in range(x.shape[1]):
@@ -112,7 +112,7 @@ def _shift_fit(x: Floats, rows: Floats, block: Block, centres: Four, changes: Fo
         rows[RESIDUAL, i] -= rows[WORKING_WEIGHT, i] * shift
 
 
-@kernel(reorder_sums=True)
+@leaf(reorder_sums=True)
 def _move_intercept(state: State, rows: Floats) -> None:
     total = 0.0
     for i in range(rows.shape[1]):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pyimpl._kernels import kernel
 from pyimpl._types import Floats
+from pyimpl.elnet.kernels.leaves import leaf
 from pyimpl.elnet.kernels.likelihood import deviance_ratio, is_saturated, linearise
 from pyimpl.elnet.kernels.passes import gram_pass, residual_pass
 from pyimpl.elnet.kernels.state import (
@@ -101,7 +102,7 @@ def _solve_point(state: State, work: Work) -> None:
             return
 
 
-@kernel()
+@leaf()
 def _descend(state: State, work: Work, which: int) -> None:
     """Settle the active list, until a pass over the whole strong set changes next to nothing."""
     matrix, _, terms, rows, sets, stop = work
