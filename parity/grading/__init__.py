@@ -1,0 +1,1 @@
+"""``parity grade``: run course solutions, replay their choices, and report the marks."""

@@ -1,0 +1,137 @@
+"""The plain data between running a submission and marking it. All of it pickles.
+
+``parity.grading.marking.load_assignment(name_or_path)`` returns an ``Assignment``, or raises
+``ParityError``. The batch hands its ``mark`` what each submission ``Left``, and gets ``Mark``s.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, Protocol, TypeAlias
+
+Language: TypeAlias = Literal["r", "python", "toml"]
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A number from a TOML file, with the digits that were typed: "1532351", "0.50", "1.53e6"."""
+
+    text: str  # without separators; both float() and Decimal() read it
+
+    def __float__(self) -> float:
+        return float(self.text)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A variable that exists but is no plain value: a fitted model, say, or a huge array."""
+
+    reason: str  # completes "it is ...": "an object of class cv.glmnet"
+
+
+# - Every number in a TOML file is Typed, whole ones too. A script's are int or float, NaN and Inf
+#   included, and R's whole numbers may be either. R's NA and Python's None or pd.NA are None.
+# - A list is a vector, a mask, a range, a set or an index. A factor gives its labels.
+# - A dict is a vector whose names are distinct strings: R's names, a Series, a TOML table.
+# - A matrix or data frame of one row or column, sparse or not, is a vector, named by its labels.
+#   A larger one is a list of rows.
+# - R has no scalars, so an unnamed vector of length 1 arrives as its entry. One number may also
+#   arrive as a list or dict of one entry, as from which.min.
+Value: TypeAlias = (
+    "bool | int | float | str | Typed | Unreadable | list[Value] | dict[str, Value] | None"
+)
+
+
+class Ending(StrEnum):
+    FINISHED = "finished"
+    ERROR = "error"  # some code failed
+    EXITED = "exited"  # q() or sys.exit
+    TIME = "time"
+    MEMORY = "memory"
+    CRASHED = "crashed"
+    NOT_RUN = "not_run"  # an unreadable file, or no R
+
+
+@dataclass(frozen=True)
+class Left:
+    """What a submission left behind. It is the student's word, and nothing in it is trusted."""
+
+    language: Language
+    values: Mapping[str, Value] = field(default_factory=dict)  # only the names that exist
+    ending: Ending = Ending.FINISHED
+    message: str = ""  # for the student: the error, and where it happened
+    output: str = ""  # the end of what it printed
+
+
+class Verdict(StrEnum):
+    CORRECT = "correct"
+    VARIANT = "variant"
+    MISTAKE = "mistake"
+    UNEXPLAINED = "unexplained"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A named variant or mistake. The overview counts ids; the student reads the message."""
+
+    id: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The judgement of one answer.
+
+    Students see ``causes`` and ``hint``, so neither may hold an expected value. Of a ``hidden``
+    answer they see the id alone.
+    """
+
+    id: str
+    verdict: Verdict
+    points: float
+    max_points: float
+    causes: tuple[Cause, ...] = ()
+    hint: str = ""
+    expected: str = ""  # for the instructor only, as text: "1532351"
+    hidden: bool = False
+    needs_review: bool = False  # a person must look; until then the score is provisional
+
+
+class Assignment(Protocol):
+    """What the batch needs of an assignment. It pickles, and is small: each task carries it."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def variables(self) -> Sequence[str]:
+        """Every name to collect from a submission, the optional ones included."""
+
+    @property
+    def datasets(self) -> Sequence[str]:
+        """Names for ``pyimpl.dataset``. "ISLR2::Boston" becomes Boston.csv beside the script."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the assignment does. The batch adds a digest of the grader's code."""
+
+    @property
+    def source(self) -> str:
+        """The text of its one TOML file. Saved as NAME.toml, it loads as the same assignment."""
+
+    @property
+    def tasks(self) -> str:
+        """What students are asked to do, as plain text."""
+
+    def starter(self, language: Language) -> str:
+        """A file for students to fill in. Raises ``ParityError`` if there is none."""
+
+    def solution(self, language: Language) -> str:
+        """A worked solution. Raises ``ParityError`` if there is none."""
+
+    def mark(self, left: Left) -> Sequence[Mark]:
+        """One mark for each answer, in order, whatever was or was not left."""
