@@ -13,6 +13,10 @@ PACKAGES = {
     "rng": "rng",
     "model_matrix": "model_matrix",
     "scale": "scale",
+    "prcomp": "pca",
+    "princomp": "pca",
+    "pcr": "pls",
+    "plsr": "pls",
 }
 
 

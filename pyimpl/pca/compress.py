@@ -14,8 +14,8 @@ _SAFE_SQUARES = (1e-250, 1e250)  # beyond these, sums of squares underflow or ov
 
 
 def block_slices(length: int, width: int) -> list[slice]:
-    """Cut ``length`` rows into blocks that are small, but taller than they are wide."""
-    step = max(_BLOCK_ENTRIES // width, min(4 * width, max(length // 8, width)))
+    """Cut ``length`` rows into blocks: small, yet tall enough for matrix products to be quick."""
+    step = max(_BLOCK_ENTRIES // width, min(4 * width, length // 8), 1)
     return [slice(start, start + step) for start in range(0, length, step)]
 
 
@@ -85,9 +85,13 @@ def stand_in(x: Floats, shift: Floats) -> Floats:
     return np.vstack([x[:n_columns] - shift, rest])
 
 
-def shifted_product(x: Floats, shift: Floats, right: Floats) -> Floats:
-    """``(x - shift) @ right``, without a copy of ``x``."""
+def standardised_product(x: Floats, shift: Floats, divisors: Floats, right: Floats) -> Floats:
+    """``(x - shift) / divisors @ right``, without a copy of ``x``."""
     product = np.empty((len(x), right.shape[1]))
+    scale_right = 2 * right.size < x.size  # whichever is less work and memory
+    if scale_right:
+        right = right / divisors[:, None]
     for block in block_slices(*x.shape):
-        np.matmul(x[block] - shift, right, out=product[block])
+        rows = x[block] - shift
+        np.matmul(rows if scale_right else rows / divisors, right, out=product[block])
     return product

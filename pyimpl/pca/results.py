@@ -10,7 +10,7 @@ from pyimpl._inputs import as_new_matrix, number, numbered
 from pyimpl._printing import format_table, format_vector
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Labels, MatrixLike
-from pyimpl.pca.compress import shifted_product
+from pyimpl.pca.compress import standardised_product
 
 _IMPORTANCE = pd.Index(["Standard deviation", "Proportion of Variance", "Cumulative Proportion"])
 
@@ -27,9 +27,8 @@ class Axes(NamedTuple):
     def project(self, x: Floats) -> Floats:
         """The scores of the rows of ``x``."""
         shift = np.zeros(x.shape[1]) if self.shift is None else self.shift
-        if self.divisors is None:
-            return shifted_product(x, shift, self.vectors)
-        return shifted_product(x, shift, self.vectors / self.divisors[:, None])
+        divisors = np.ones(x.shape[1]) if self.divisors is None else self.divisors
+        return standardised_product(x, shift, divisors, self.vectors)
 
 
 class Importance(Result):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyimpl._types import Floats
-from pyimpl.pca.compress import column_norms
+from pyimpl.pca.compress import block_slices, column_norms
 
 # dgesdd's error is 1e-16 of the largest singular value, so below this share fewer than 11 digits
 # are certain. If only the columns' units are to blame, Jacobi's method recovers the rest.
@@ -44,8 +44,14 @@ def _wide_svd(x: Floats) -> tuple[Floats, Floats, Floats]:
     from scipy.linalg import lapack
 
     n_rows = len(x)
-    reflectors, blocks, _ = lapack.dgeqrt(min(n_rows, 32), x.T, overwrite_a=True)
-    left, values, inner = np.linalg.svd(np.triu(reflectors[:n_rows]).T)
-    right = np.zeros(x.shape)
-    right[:, :n_rows] = inner
-    return left, values, lapack.dgemqrt(reflectors, blocks, right.T, overwrite_c=True)[0].T
+    # x' = QR, with Q = I - Y T Y'. Y takes the place of x', and is then turned into Q times inner'.
+    reflectors, t, _ = lapack.dgeqrt(n_rows, x.T, overwrite_a=True)
+    top = reflectors[:n_rows]
+    left, values, inner = np.linalg.svd(np.triu(top).T)
+    top[:] = np.tril(top, -1) + np.eye(n_rows)
+    mixing = -inner @ top @ np.triu(t).T
+    right = reflectors.T
+    for block in block_slices(*reflectors.shape):
+        right[:, block] = mixing @ right[:, block]
+    right[:, :n_rows] += inner
+    return left, values, right

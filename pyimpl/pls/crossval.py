@@ -76,8 +76,9 @@ class CrossValidation:
 
     def _fit(self, held: Ints, folds: Folds) -> HeldOut:
         components = self.solver(folds.training, self.ncomp)
-        slopes = (components.projection * components.y_loadings[:, :, None]).cumsum(axis=1)
-        residuals = folds.held_x @ slopes.mT
+        residuals = folds.held_x @ components.projection.mT
+        residuals *= components.y_loadings[:, None]
+        residuals.cumsum(axis=2, out=residuals)
         np.subtract(folds.held_y[:, :, None], residuals, out=residuals)
         n_existing = int(np.count_nonzero(components.score_ss.min(axis=0)))
         return HeldOut(held, residuals, components.rss()[:, 1:], n_existing)

@@ -10,7 +10,7 @@ from pyimpl._errors import FitWarning, InputError
 from pyimpl._inputs import check_varies, flag, whole_number
 from pyimpl._problem import Problem, regression_problem, resolve_inputs
 from pyimpl._types import Floats, Ints, Selection
-from pyimpl.pca.compress import column_norms, stand_in
+from pyimpl.pca.compress import stand_in
 from pyimpl.pls import solvers
 from pyimpl.pls.crossval import CrossValidation, Validation, cross_validate
 from pyimpl.pls.folds import Sample, check_divisors
@@ -103,26 +103,17 @@ def _fit(
     n_rows, n_columns = problem.x.values.shape
     ncomp = _component_count(ncomp, n_rows, n_columns, max(map(len, segments), default=0))
     shift = sample.shift()
-    short = stand_in(sample.table, shift)
-    sizes = column_norms(short)
-    _check_sizes(sizes[:-1], problem)
-    divisors = np.ones(n_columns)
-    if sample.scale:
-        divisors = sizes[:-2] / math.sqrt(n_rows - 1) if sample.center else sample.deviations()
-        check_divisors(divisors, sample.columns)
+    whole, total = _whole(sample, shift)
+    _check_sizes(np.append(whole.sizes, np.linalg.norm(whole.y)), problem)
+    divisors = _scale(whole, sample)
+    total_ss = float(np.vdot(whole.sizes, whole.sizes))
+    components = method.solver(whole, ncomp)
+    del whole  # as large as the data, if that is wide
 
     validation = None
     if segments:
-        total = short.T @ short if n_rows > n_columns + 2 else None
         plan = CrossValidation(sample, shift, total, segments, method.fold_solver, ncomp)
         validation = cross_validate(plan, problem.x.rows, segment_type)
-
-    sizes = sizes[:-2] / divisors
-    whole = solvers.Problems(
-        (short[:, :-2] / divisors)[None], short[:, -2][None].copy(), sizes[None]
-    )
-    del short  # as large as the data, if that is wide
-    components = method.solver(whole, ncomp)
     _warn_of_missing(int(np.count_nonzero(components.score_ss)), ncomp, validation)
     return Mvr(
         method=method.name,
@@ -134,8 +125,31 @@ def _fit(
         _shift=shift[:-1],
         _divisors=divisors,
         _components=components,
-        _total_ss=float(sizes @ sizes),
+        _total_ss=total_ss,
     )
+
+
+def _whole(sample: Sample, shift: Floats) -> tuple[solvers.Problems, Floats | None]:
+    """The problem on all rows, and the Gram matrix of the shifted table unless that is wide."""
+    table = sample.table
+    if len(table) <= table.shape[1]:
+        x, y, total = table[:, :-2] - shift[:-2], table[:, -2] - shift[-2], None
+    else:
+        short = stand_in(table, shift)
+        x, y, total = short[:, :-2].copy(), short[:, -2].copy(), short.T @ short
+    return solvers.stacked(x[None], y[None]), total
+
+
+def _scale(whole: solvers.Problems, sample: Sample) -> Floats:
+    """Scale the problem in place, if that is asked for, and return the divisors."""
+    x, _, sizes = whole
+    if not sample.scale:
+        return np.ones(len(sample.columns))
+    divisors = sizes[0] / math.sqrt(len(sample.table) - 1) if sample.center else sample.deviations()
+    check_divisors(divisors, sample.columns)
+    x /= divisors
+    sizes /= divisors
+    return divisors
 
 
 def _component_count(asked: int | None, n_rows: int, n_columns: int, n_held: int) -> int:

@@ -11,7 +11,7 @@ from pyimpl._inputs import check_varies, flag, number, numbered, one_of, whole_n
 from pyimpl._problem import Predictors
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Ints, Labels, VectorLike
-from pyimpl.pca.compress import shifted_product
+from pyimpl.pca.compress import standardised_product
 from pyimpl.pls.crossval import Validation, counts
 from pyimpl.pls.estimates import Estimate, choose_estimates, held_out_rows
 from pyimpl.pls.folds import Sample
@@ -56,8 +56,7 @@ class Mvr(Result):
 
     @property
     def scores(self) -> pd.DataFrame:
-        projection = (self._components.projection[0] / self._divisors).T
-        scores = shifted_product(self._sample.table[:, :-2], self._shift[:-1], projection)
+        scores = self._product(self._sample.table[:, :-2], self._components.projection[0].T)
         return pd.DataFrame(scores, self._rows.view(), self._names.view(), copy=False)
 
     @property
@@ -171,9 +170,11 @@ class Mvr(Result):
         used = np.arange(self.ncomp)[:, None] < chosen
         return self._components.projection[0].T @ (used * self._components.y_loadings.T)
 
+    def _product(self, x: Floats, right: Floats) -> Floats:
+        return standardised_product(x, self._shift[:-1], self._divisors, right)
+
     def _predict(self, x: Floats, chosen: Ints) -> Floats:
-        slopes = self._slopes(chosen) / self._divisors[:, None]
-        predicted = shifted_product(x, self._shift[:-1], slopes)
+        predicted = self._product(x, self._slopes(chosen))
         predicted += self._shift[-1]
         return predicted
 

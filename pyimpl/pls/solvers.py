@@ -94,8 +94,8 @@ def _leading_singular(
     effects, y_loadings = y @ left[:, :rank], np.zeros(ncomp)
     y_loadings[:rank] = effects / values[:rank]
     residuals = y - left[:, :rank] @ effects
-    axes = right if ncomp >= len(right) - 1 else right[:ncomp].copy()  # frees the rest
-    return axes[:ncomp], y_loadings, values[:ncomp] ** 2, np.asarray(residuals @ residuals)
+    axes = right[:ncomp].copy() if 4 * ncomp < len(right) else right[:ncomp]  # frees the rest
+    return axes, y_loadings, values[:ncomp] ** 2, np.asarray(residuals @ residuals)
 
 
 def _rank(x: Floats, singular_values: Floats, sizes: Floats) -> int:

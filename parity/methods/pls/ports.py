@@ -1,0 +1,69 @@
+"""pyimpl's side of the R files in this folder."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import pyimpl
+from parity.cases import Quantities
+
+
+def port(
+    method: str,
+    x: pd.DataFrame,
+    y: Any,
+    options: dict[str, Any],
+    shown: list[str],
+    seed: int | None = None,
+    folds: Any = None,
+) -> Quantities:
+    rng = None if seed is None else pyimpl.RNG(seed)
+    given = {} if folds is None else {"segments": _segments(folds)}
+    fit = getattr(pyimpl, method)(x, y, **options, **given, rng=rng)
+    counts = sorted({min(count, fit.ncomp) for count in (1, 2, 5, fit.ncomp)})
+    new_x, new_y = x.loc[shown] * 1.25, y.loc[shown]
+    quantities = {
+        "ncomp": fit.ncomp,
+        "coef": fit.coef(counts, intercept=True),
+        "fitted": fit.fitted(counts).loc[shown],
+        "predicted": fit.predict(new_x, counts),
+        "loadings": fit.loadings.iloc[:, :3],
+        "scores": fit.scores.loc[shown].iloc[:, :3],
+        "explvar": fit.explvar().iloc[:3],
+        "msep": fit.msep("all", new_x, new_y),
+        "r2": fit.r2("all", new_x, new_y),
+    }
+    if fit.validation is not None:
+        quantities["rmsep"] = fit.rmsep("CV")
+        quantities["best_ncomp"] = fit.rmsep("CV").idxmin()
+        quantities["held_out"] = fit.validation.pred.loc[shown, counts]
+        quantities["onesigma"] = pyimpl.select_ncomp(fit, "onesigma")
+    if rng is not None:
+        quantities["segment_lengths"] = [len(segment) for segment in fit.validation.segments]
+        quantities["first_segment"] = fit.validation.segments[0]
+        quantities["randomization"] = fit.select_ncomp(rng=rng)
+        quantities["next_runif"] = rng.runif(1)
+    return quantities
+
+
+def by_formula(method: str, formula: str, data: pd.DataFrame, train: Any, seed: int) -> Quantities:
+    fit = getattr(pyimpl, method)(
+        formula, data=data, subset=train, scale=True, validation="CV", rng=seed
+    )
+    test = data.drop(data.index[train])
+    return {
+        "coef": fit.coef(2),
+        "rmsep": fit.rmsep("CV"),
+        "test_rmsep": fit.rmsep(newdata=test),
+        "predicted": fit.predict(test.head(6), 2),
+    }
+
+
+def last_count(method: str, x: pd.DataFrame, y: Any, folds: Any) -> Quantities:
+    fit = getattr(pyimpl, method)(x, y, validation="CV", segments=_segments(folds))
+    return {"coef": fit.coef(), "rmsep": fit.rmsep("CV").iloc[-1]}
+
+
+def _segments(folds: Any) -> list[Any]:
+    return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
