@@ -10,6 +10,7 @@ from parity.errors import ParityError
 
 # Each method, in the order of a report, and the package whose METHODS holds it.
 PACKAGES = {
+    "dataset": "dataset",
     "rng": "rng",
     "model_matrix": "model_matrix",
     "scale": "scale",
@@ -17,6 +18,8 @@ PACKAGES = {
     "princomp": "pca",
     "pcr": "pls",
     "plsr": "pls",
+    "train": "caret",
+    "folds": "caret",
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyimpl._types import Floats
+from pyimpl._types import Floats, Ints
 
 METRICS = ("RMSE", "Rsquared", "MAE")
 
@@ -27,7 +27,7 @@ def score(predicted: Sequence[Floats], observed: Sequence[Floats]) -> Floats:
     return scores
 
 
-def _score_runs(predicted: Floats, observed: Floats, counts: Floats) -> Floats:
+def _score_runs(predicted: Floats, observed: Floats, counts: Ints) -> Floats:
     starts = counts.cumsum() - counts
 
     def means(values: Floats) -> Floats:

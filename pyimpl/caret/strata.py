@@ -1,6 +1,5 @@
 """The groups of similar responses within which caret draws its folds and partitions."""
 
-import itertools
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +9,8 @@ import pandas as pd
 from pyimpl._errors import InputError
 from pyimpl._types import Floats, Ints
 from pyimpl.formula.collation import collate
-
-_LABEL_DIGITS = range(3, 13)  # R's cut() tries these in turn until the labels are distinct
+from pyimpl.formula.factors import cut
+from pyimpl.formula.values import logical
 
 
 @dataclass(frozen=True)
@@ -79,9 +78,7 @@ def _distinct_quantiles(y: Floats, count: int) -> Floats:
 
 
 def _interval_labels(points: Floats) -> list[str]:
-    for digits in _LABEL_DIGITS:
-        texts = [f"{point + 0.0:.{digits}g}" for point in points.tolist()]
-        if len(set(texts)) == len(texts):
-            labels = [f"({low},{high}]" for low, high in itertools.pairwise(texts)]
-            return ["[" + labels[0][1:], *labels[1:]]
-    return [f"Range_{number}" for number in range(1, len(points))]
+    try:
+        return list(cut(points, points, include_lowest=logical(np.array([True]))).levels)
+    except InputError:  # 12 digits do not tell the points apart
+        return [f"Range_{number}" for number in range(1, len(points))]

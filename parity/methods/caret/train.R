@@ -1,0 +1,28 @@
+# Inputs: formula and data, or x and y; method, control, options, weights, seed, sample_kind.
+given <- if (exists("x", inherits = FALSE)) list(as.matrix(x), unname(y)) else list(as.formula(formula), data)
+newdata <- head(if (is.matrix(given[[1]])) given[[1]] else data, 8)
+if (!is.null(weights)) options$weights <- unname(weights)
+if (!is.null(options$na.action)) options$na.action <- get(paste0("na.", options$na.action))
+if (!is.null(control$index)) control$index <- lapply(control$index, function(rows) as.integer(rows + 1))
+
+tune <- function(method) {
+  suppressWarnings(set.seed(seed, sample.kind = sample_kind))
+  settings <- list(method = method, trControl = do.call(caret::trainControl, control))
+  fit <- do.call(caret::train, c(given, settings, options))
+  next_runif <- runif(1)
+  # caret leaves these rows in no fixed order, and writes NA and NaN alike for "undefined".
+  resample <- if (!is.null(fit$resample)) fit$resample[match(names(fit$control$index), fit$resample$Resample), ]
+  columns <- function(table) lapply(table, function(column) replace(as.numeric(column), is.na(column), NaN))
+  c(
+    list(results = columns(fit$results), best_tune = columns(fit$bestTune)),
+    if (!is.null(resample)) list(resample = columns(resample[c("RMSE", "Rsquared", "MAE")])),
+    list(
+      last_name = tail(names(fit$control$index), 1),
+      last_held_out = tail(fit$control$indexOut, 1)[[1]],
+      seeds = tail(unlist(fit$control$seeds), 5),
+      predicted = as.vector(predict(fit, na.omit(newdata))),
+      next_runif = next_runif,
+      .y_sd = sd(fit$trainingData$.outcome, na.rm = TRUE)
+    )
+  )
+}

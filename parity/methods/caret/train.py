@@ -1,0 +1,156 @@
+"""The cases of ``train``."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import pyimpl
+from parity.cases import BothRefuse, Case, Inputs, Method, RAcceptsNonsense, RIsWrong, r_script
+from parity.methods.caret.common import edge_data
+from parity.methods.caret.tuning import DEFINITIONS, case
+from parity.methods.data import RESPONSES, complete, on, simulated, x_and_y
+
+CV, CV5, BOOT5 = {"method": "cv"}, {"method": "cv", "number": 5}, {"number": 5}
+REPEATED, LOOCV = {"method": "repeatedcv", "number": 4, "repeats": 3}, {"method": "LOOCV"}
+ONE_SE = {"selectionFunction": "oneSE"}
+STANDARDISE = ["center", "scale"]
+LEAPS = ["leapForward", "leapBackward", "leapSeq"]
+
+
+def by_formula(name: str, formula: str = "", **more: Any) -> Callable[[], Inputs]:
+    return lambda: {"formula": formula or f"{RESPONSES[name]} ~ .", "data": complete(name), **more}
+
+
+def with_missing() -> Inputs:
+    return {"formula": "Ozone ~ .", "data": pyimpl.dataset("airquality")}
+
+
+def with_constant_column() -> Inputs:
+    mtcars = x_and_y("mtcars")
+    return {**mtcars, "x": mtcars["x"].assign(disp=3.0)}
+
+
+def with_few_rows() -> Inputs:
+    return {"formula": "mpg ~ .", "data": complete("mtcars").head(9)}
+
+
+def draw(random: np.random.Generator) -> Case:
+    method = str(random.choice(["glmnet", "glmnet", "lm", "pcr", "pls", *LEAPS]))
+    wide = method in ("glmnet", "pcr", "pls") and random.random() < 0.2
+    rows, columns = int(random.integers(30, 70)), int(random.integers(4, 10)) * (10 if wide else 1)
+    inputs = simulated(random, rows=rows, columns=columns)
+    inputs["y"] *= 10 ** int(random.integers(-3, 4))
+    inputs["seed"] = int(random.integers(10**6))
+    inputs["sample_kind"] = "Rounding" if random.random() < 0.2 else "Rejection"
+    if method not in ("pcr", "pls") and random.random() < 0.25:
+        inputs["weights"] = random.integers(1, 5, rows).astype(float)
+    plans = [CV, CV5, BOOT5, REPEATED, LOOCV, {"method": "LGOCV", "number": 4, "p": 0.7}]
+    control: Any = plans[random.integers(len(plans))]
+    options = _draw_grid(random, method, min(columns, 8), inputs["y"].std())
+    options["metric"] = str(random.choice(["RMSE", "RMSE", "MAE", "Rsquared"]))
+    # caret's oneSE fails if any candidate's Rsquared is undefined, as a large lambda makes it.
+    may_be_undefined = method == "glmnet" and options["metric"] == "Rsquared"
+    if control is not LOOCV and not may_be_undefined and random.random() < 0.4:
+        control = control | ONE_SE
+    if random.random() < 0.4:
+        options["preProcess"] = [["center"], ["scale"], STANDARDISE][random.integers(3)]
+    return case("draw", method, lambda: inputs, control, **options)
+
+
+def _draw_grid(random: np.random.Generator, method: str, most: int, sd: float) -> dict[str, Any]:
+    if random.random() < 0.5:
+        return {"tuneLength": int(random.integers(1, min(most, 5) + 1))}
+    if method == "lm":
+        return {"tuneGrid": {"intercept": [True, False]}}
+    if method == "glmnet":
+        alphas = random.choice([0, 0.25, 0.5, 1], random.integers(1, 3), replace=False)
+        return {"tuneGrid": {"alpha": alphas, "lambda": sd * 10 ** random.uniform(-4, 0, 4)}}
+    sizes = random.permutation(most)[: random.integers(1, 5)] + 1
+    return {"tuneGrid": {"nvmax" if method in LEAPS else "ncomp": sizes}}
+
+
+HITTERS, MTCARS = by_formula("Hitters"), by_formula("mtcars")
+LASSO = {"alpha": [1.0], "lambda": [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0]}
+CASES = [
+    case("hitters-glmnet-defaults", "glmnet", on("Hitters"), {}),
+    case("hitters-glmnet", "glmnet", HITTERS, CV),
+    case("hitters-lasso-one-se", "glmnet", HITTERS, CV | ONE_SE, tuneGrid=LASSO),
+    case("hitters-ridge", "glmnet", HITTERS, CV5, tuneGrid=LASSO | {"alpha": [0.0]}),
+    case("hitters-lm", "lm", HITTERS, CV),
+    case("hitters-pcr", "pcr", HITTERS, CV, tuneLength=25, preProcess=STANDARDISE),
+    case("hitters-pls", "pls", HITTERS, CV, tuneLength=10, scale=True),
+    case("hitters-forward", "leapForward", HITTERS, CV, tuneGrid={"nvmax": range(1, 20)}),
+    case("hitters-backward", "leapBackward", HITTERS, CV | ONE_SE, tuneLength=8),
+    case("college-repeated", "glmnet", on("College"), REPEATED, metric="MAE"),
+    case("boston-bootstrap", "pls", on("Boston"), BOOT5 | ONE_SE, tuneLength=6, metric="Rsquared"),
+    case("credit-splits", "leapSeq", on("Credit"), {"method": "LGOCV", "number": 4, "p": 0.6}),
+    case("swiss-loocv", "glmnet", on("swiss"), LOOCV, tuneLength=2),
+    case("swiss-loocv-forward", "leapForward", on("swiss"), LOOCV),
+    case("wide-glmnet", "glmnet", on("wide"), CV5),
+    case("wide-pls", "pls", on("wide"), CV5, preProcess="scale"),
+    case("wide-pcr", "pcr", on("wide"), LOOCV, tuneLength=5, preProcess="center"),
+    case("terms", "lm", by_formula("mtcars", "log(mpg) ~ poly(hp, 2) + wt * factor(am)"), CV5),
+    case("intercept-or-not", "lm", MTCARS, CV5, tuneGrid={"intercept": [True, False]}),
+    case("rounding", "lm", by_formula("mtcars", sample_kind="Rounding"), BOOT5),
+    case("given-rows", "pcr", MTCARS, {"index": {"a": [*range(20)], "b": [*range(9, 32), 9]}}),
+    case("weights-glmnet", "glmnet", on("mtcars", weights=np.arange(1.0, 33)), CV5),
+    case("weights-lm", "lm", on("mtcars", weights=np.arange(1.0, 33)), CV5),
+    case("weights-forward", "leapForward", on("mtcars", weights=np.arange(1.0, 33)), CV5),
+    case("glmnet-options", "glmnet", MTCARS, CV5, standardize=False, nlambda=30),
+    case("maximize", "pcr", MTCARS, CV5, maximize=True),
+    case("constant-predictions", "glmnet", MTCARS, CV5, tuneGrid=LASSO, metric="Rsquared"),
+    case("one-row-in-each-fold", "lm", on("longley"), {"method": "cv", "number": 20}),
+    case("long-default-grid", "glmnet", edge_data, BOOT5, tuneLength=12),
+    case("nvmax-one-too-many", "leapForward", by_formula("mtcars", "mpg ~ wt + hp + qsec"), CV5),
+    case("ncomp-one-too-many", "pls", on("swiss"), CV5, tuneGrid={"ncomp": [2, 6]}),
+    case("one-resample-fails", "pls", with_few_rows, {"method": "cv", "number": 4}, tuneLength=6),
+    case("constant-column-scaled", "lm", with_constant_column, CV5, preProcess=STANDARDISE),
+    case("missing-omitted", "lm", with_missing, CV5, None, **{"na.action": "omit"}),
+    case("missing", "lm", with_missing, CV5, BothRefuse("missing values", "na_action='omit'")),
+    case(
+        "nvmax-too-many",
+        "leapForward",
+        on("swiss"),
+        CV5,
+        BothRefuse("Stopping", "nvmax goes up to 10"),
+        tuneLength=9,
+    ),
+    case(
+        "grid-lacks-a-column",
+        "glmnet",
+        MTCARS,
+        CV5,
+        BothRefuse("should have columns alpha, lambda", "must have the columns alpha, lambda"),
+        tuneGrid={"lambda": [1.0]},
+    ),
+    case(
+        "loocv-one-se", "pcr", on("longley"), LOOCV | ONE_SE, BothRefuse("missing value", "oneSE")
+    ),
+    case(
+        "weights-ignored",
+        "pls",
+        on("mtcars", weights=np.arange(1.0, 33)),
+        CV5,
+        RAcceptsNonsense("pls has no weights, and caret drops them silently.", "weights cannot"),
+    ),
+    case(
+        "constant-column-forward",
+        "leapForward",
+        with_constant_column,
+        CV5,
+        RIsWrong(
+            "After a dependent column, leaps' coef() fits other variables than it selected.",
+            DEFINITIONS + r_script(__file__, "refit.R"),
+        ),
+    ),
+    case("edge-caret-glmnet-default-grid", "glmnet", lambda: edge_data() | {"seed": 9}, CV5),
+    case(
+        "edge-caret-tie-largest-lambda",
+        "glmnet",
+        edge_data,
+        CV5,
+        tuneGrid={"alpha": [1.0], "lambda": [1e-6, 1e-5, 1e-4]},
+    ),
+]
+METHOD = Method("train", CASES, draw)

@@ -1,0 +1,83 @@
+"""What ``train`` needs from a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyimpl._errors import InputError
+from pyimpl._types import Floats, Ints, Labels
+
+Grid: TypeAlias = Mapping[
+    str, NDArray[Any]
+]  # a column for each parameter, a row for each candidate
+Tuning: TypeAlias = Mapping[str, Any]  # one candidate
+Options: TypeAlias = Mapping[str, Any]  # passed on to the model
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    x: Floats
+    y: Floats
+    weights: Floats | None
+    columns: Labels
+
+    def take(self, rows: Ints) -> "Rows":
+        weights = None if self.weights is None else self.weights[rows]
+        return Rows(self.x[rows], self.y[rows], weights, self.columns)
+
+
+# From training rows and new x to predictions of shape (n_new, n_candidates).
+Predictor: TypeAlias = Callable[[Rows, Floats], Floats]
+
+
+@dataclass(frozen=True)
+class Learner(ABC):
+    label: str  # caret's
+
+    # Each tuning parameter, with the check of one of its values.
+    parameters: ClassVar[Mapping[str, Callable[[Any, str], Any]]]
+    # Options that caret sets itself.
+    reserved: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def default_grid(self, rows: Rows, length: int) -> Mapping[str, Any]:
+        """Values of each parameter, all combinations of which are tried."""
+
+    @abstractmethod
+    def predictor(self, rows: Rows, grid: Grid, options: Options) -> Predictor:
+        """Checks the options once, for all resamples of ``rows``."""
+
+    @abstractmethod
+    def fit(self, x: pd.DataFrame, y: Any, tuning: Tuning, options: Options) -> Any:
+        """The final model, as its port returns it. ``options`` has any weights."""
+
+    @abstractmethod
+    def coef(self, model: Any, tuning: Tuning) -> "pd.Series[float]":
+        """The final model's intercept and slopes."""
+
+    @abstractmethod
+    def predict(self, model: Any, x: pd.DataFrame, tuning: Tuning) -> "pd.Series[float]":
+        """The final model's predictions."""
+
+    def simplest_first(self, grid: Grid) -> Ints:
+        """The order in which a sorted grid's candidates are preferred."""
+        return np.arange(len(next(iter(grid.values()))))
+
+    def count_fits(self, grid: Grid) -> int:
+        """How many models caret fits to each resample. It draws a seed for each."""
+        return 1
+
+
+def capped(sizes: Ints, most: int, name: str) -> Ints:
+    """As in caret, the largest size of a grid may exceed the largest model, but no other."""
+    if len(sizes) > 1 and sizes[-2] > most:
+        raise InputError(
+            f"{name} goes up to {sizes[-1]}, but the data allow at most {most}: "
+            "use a smaller tune_grid or tune_length"
+        )
+    return np.minimum(sizes, most)

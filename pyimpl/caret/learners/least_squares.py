@@ -1,0 +1,54 @@
+"""method="lm": the only choice is whether to have an intercept."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from pyimpl._inputs import flag
+from pyimpl._types import Floats
+from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Tuning
+from pyimpl.linear.least_squares import solve
+
+_RESPONSE = ".outcome"  # caret's name, which no predictor is likely to have
+
+
+class LeastSquares(Learner):
+    parameters: ClassVar = {"intercept": flag}
+
+    def default_grid(self, rows: Rows, length: int) -> Mapping[str, Any]:
+        return {"intercept": [True]}
+
+    def predictor(self, rows: Rows, grid: Grid, options: Options) -> Predictor:
+        for name in options:
+            raise TypeError(f"train() got an unexpected keyword argument {name!r}")
+        return lambda training, newx: np.column_stack(
+            [_predictions(training, newx, intercept) for intercept in grid["intercept"]]
+        )
+
+    def fit(self, x: pd.DataFrame, y: Any, tuning: Tuning, options: Options) -> Any:
+        from pyimpl import lm
+
+        data = x.rename(columns=str).assign(**{_RESPONSE: np.asarray(y)})
+        return lm(f"{_RESPONSE} ~ {'' if tuning['intercept'] else '0 + '}.", data, **options)
+
+    def coef(self, model: Any, tuning: Tuning) -> "pd.Series[float]":
+        return model.coef()
+
+    def predict(self, model: Any, x: pd.DataFrame, tuning: Tuning) -> "pd.Series[float]":
+        return model.predict(x.rename(columns=str))
+
+    def count_fits(self, grid: Grid) -> int:
+        return len(grid["intercept"])
+
+
+def _predictions(training: Rows, newx: Floats, intercept: bool) -> Floats:
+    x = training.x
+    if intercept:
+        x, newx = (np.column_stack([np.ones(len(rows)), rows]) for rows in (x, newx))
+    solution = solve(x, training.y, training.weights)
+    return newx[:, solution.kept] @ solution.coefficients
+
+
+LEARNERS = {"lm": LeastSquares("Linear Regression")}
