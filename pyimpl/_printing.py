@@ -16,7 +16,7 @@ def format_numbers(values: ArrayLike, digits: int = 7, *, na: str = "NA") -> lis
     numbers = (np.asarray(values, dtype=np.float64).ravel() + 0.0).tolist()  # -0.0 becomes 0.0
     layout = _shared_layout([number for number in numbers if math.isfinite(number)], digits)
     special = {"nan": na, "inf": "Inf", "-inf": "-Inf"}
-    return [special.get(str(number)) or format(number, layout) for number in numbers]
+    return [special.get(str(number), format(number, layout)) for number in numbers]
 
 
 def format_number(value: float, digits: int = 7) -> str:

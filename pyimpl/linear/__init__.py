@@ -1,0 +1,1 @@
+"""Least squares and stepwise selection: ``lm``, ``step`` and ``stepwise``."""

@@ -1,0 +1,148 @@
+"""The search that ``step`` and ``stepwise`` share: one term in or out at a time."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from pyimpl._types import Ints
+from pyimpl.formula import ModelFrame, Terms
+from pyimpl.linear.rules import Rule
+from pyimpl.linear.scope import Scope
+from pyimpl.linear.source import design
+from pyimpl.linear.space import Fits, Space
+
+Direction: TypeAlias = Literal["both", "backward", "forward"]
+DIRECTIONS: tuple[Direction, ...] = ("both", "backward", "forward")
+
+_TIE = 1e-12  # moves whose losses differ by less are equal but for rounding
+_MOST_TERMS_AT_ONCE = 500  # in a larger scope of interactions, only those within reach are coded
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A model on the way, and the moves that were open from it."""
+
+    change: str  # the move that led here, such as "- Hits"
+    terms: Terms
+    fit: Fits
+    moves: Ints  # 0 to stay, then minus each term that can leave, then each that can enter
+    options: Fits  # the model after each move
+
+
+class Search:
+    """Dropping or adding a term can change how factors in other terms are coded. R's ``drop1`` and
+    ``add1`` overlook that when they weigh a move, and so does a search unless it is to ``recode``.
+    """
+
+    def __init__(
+        self,
+        frame: ModelFrame,
+        scope: Scope,
+        start: Terms,
+        direction: Direction,
+        *,
+        recode: bool = False,
+        leave_one_out: bool = False,
+    ) -> None:
+        self.scope, self._frame, self._start, self._direction = scope, frame, start, direction
+        self._y, self._leave_one_out = frame.response(), leave_one_out
+        fixed, terms = scope.has_fixed_coding(frame, start), scope.upper.terms
+        self._recode = recode and not fixed
+        too_many = len(terms) > _MOST_TERMS_AT_ONCE and len(terms[-1]) > 1
+        self._shared = self._space(scope.upper) if fixed and not too_many else None
+
+    def run(self, rule: Rule, steps: float = math.inf) -> Iterator[Visit]:
+        """Each model in turn. None comes twice, so the search always ends."""
+        change, terms, seen = "", self._start, set()
+        while len(seen) <= steps:
+            model = self.scope.numbers(terms.terms)
+            if (key := np.sort(model).tobytes()) in seen:
+                return
+            seen.add(key)
+            yield (visit := self._visit(change, terms, model))
+            if not (move := _best_move(visit, rule)):
+                return
+            change, terms = self.label(terms, move), self._after(terms, move)
+
+    def label(self, terms: Terms, move: int) -> str:
+        """A term leaves as the model spells it, and enters as the scope does."""
+        term = self.scope.term(abs(move))
+        if move < 0 and len(term) > 1:
+            term = next(own for own in terms.terms if set(own) == set(term))
+        return f"{'-' if move < 0 else '+'} {':'.join(term)}"
+
+    def _after(self, terms: Terms, move: int) -> Terms:
+        term = self.scope.term(abs(move))
+        return terms.drop(term) if move < 0 else terms.add(term, self.scope.upper)
+
+    def _visit(self, change: str, terms: Terms, model: Ints) -> Visit:
+        drops = model[:0] if self._direction == "forward" else self.scope.droppable(model)
+        adds = model[:0] if self._direction == "backward" else self.scope.addable(model)
+        moves = np.concatenate(([0], -drops, adds))
+        if self._shared:
+            tables = [self._shared.select(model)]
+            tables += [self._shared.dropping(drops)] if len(drops) else []
+            tables += [self._shared.adding(adds)] if len(adds) else []
+            return Visit(change, terms, tables[0], moves, Fits.join(tables))
+        space, fit = self._fitted(terms)
+        if self._recode:
+            tables = [fit, *(self._fitted(self._after(terms, move))[1] for move in moves[1:])]
+        else:
+            tables = [fit]
+            tables += [space.dropping(_places(drops, model))] if len(drops) else []
+            if len(adds):
+                base, added = self._adding_together(terms, model, adds)
+                tables = [*(tables if len(drops) else [base]), added]
+        return Visit(change, terms, fit, moves, Fits.join(tables))
+
+    def _adding_together(self, terms: Terms, model: Ints, adds: Ints) -> tuple[Fits, Fits]:
+        """The model and each addition, all coded as in the formula that has every addition."""
+        together = self.scope.upper.with_terms([*terms.terms, *map(self.scope.term, adds)])
+        space, numbers = self._space(together), self.scope.numbers(together.terms)
+        return space.select(_places(model, numbers)), space.adding(_places(adds, numbers))
+
+    def _fitted(self, terms: Terms) -> tuple[Space, Fits]:
+        space = self._space(terms)
+        return space, space.select(np.arange(1, len(terms.terms) + 1))
+
+    def _space(self, terms: Terms) -> Space:
+        coded, weights = design(self._frame, terms), self._frame.weights
+        return Space(
+            coded.values, coded.assign, self._y, weights, leave_one_out=self._leave_one_out
+        )
+
+
+def anova_table(path: list[Visit], rule: Rule, n: int) -> dict[str, Any]:
+    """The columns of R's ``anova`` component. ``n`` counts the rows with positive weight."""
+    fits = Fits.join([visit.fit for visit in path])
+    return {
+        "Step": [visit.change for visit in path],
+        "Df": np.diff(n - fits.rank, prepend=np.nan),
+        "Deviance": np.abs(np.diff(fits.rss, prepend=np.nan)),
+        "Resid. Df": n - fits.rank,
+        "Resid. Dev": fits.rss,
+        rule.name: rule.report(fits),
+    }
+
+
+def _best_move(visit: Visit, rule: Rule) -> int:
+    """A term that adds no column leaves first and never enters. A tie goes to the earlier move."""
+    moves, (ranks, _, losses) = visit.moves, visit.options
+    idle = ranks == ranks[0]
+    if len(aliased := moves[idle & (moves < 0)]):
+        return int(aliased[-1])
+    scores = rule.scores(visit.options)
+    scores[(idle & (moves > 0)) | np.isnan(scores)] = np.inf
+    best = scores.argmin()
+    if best == 0:
+        return 0
+    return int(moves[((ranks == ranks[best]) & (losses <= losses[best] * (1 + _TIE))).argmax()])
+
+
+def _places(wanted: Ints, numbers: Ints) -> Ints:
+    """Where each wanted term stands among ``numbers``, from 1."""
+    order = numbers.argsort()
+    return order[numbers.searchsorted(wanted, sorter=order)] + 1

@@ -1,0 +1,112 @@
+"""The data behind a fit, kept so that ``step`` can try other formulas on the same rows."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyimpl._errors import InputError
+from pyimpl._inputs import Matrix, check_varies, positions
+from pyimpl._problem import Predictors, check_finite, regression_problem
+from pyimpl._types import Ints, Labels, Selection, VectorLike
+from pyimpl.formula import ModelFrame, ModelMatrix, Terms, model_frame, parse_terms
+from pyimpl.formula.columns import Columns
+from pyimpl.formula.expressions import Name
+
+_COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A snapshot: later changes to the caller's data do not reach it."""
+
+    data: pd.DataFrame
+    subset: Ints | None
+    weights: "VectorLike | str | None"
+    predictors: Predictors | None = None  # if the fit was given (x, y) and not a formula
+
+    def frame(self, formula: str | Terms) -> ModelFrame:
+        return model_frame(
+            formula, self.data, subset=self.subset, weights=self.weights, drop_unused_levels=True
+        )
+
+    def new_rows(self, newdata: Any) -> Any:
+        """``newdata`` as a formula can read it."""
+        if self.predictors is None:
+            return newdata
+        is_row = isinstance(newdata, pd.Series) and len(self.predictors.columns) > 1
+        x = self.predictors.matrix(newdata if is_row else _as_columns(newdata))
+        return pd.DataFrame(x.values, x.rows, self.predictors.columns, copy=False)
+
+    def names(self, columns: Labels) -> Labels:
+        """The columns of ``x`` keep their own names, without the backticks of a formula."""
+        if self.predictors is None:
+            return columns
+        return pd.Index([name.replace("`", "") for name in columns.tolist()], dtype=str)
+
+
+def read(
+    first: Any, second: Any, subset: "Selection | None", weights: "VectorLike | str | None"
+) -> tuple[Source, ModelFrame]:
+    """The source and model frame of ``(formula, data)`` or ``(x, y)``."""
+    reader = _from_formula if isinstance(first, str) else _from_matrix
+    source, frame = reader(first, second, subset, weights)
+    check_response(frame)
+    return source, frame
+
+
+def check_response(frame: ModelFrame) -> None:
+    y = frame.response()
+    if frame.weights is not None:
+        y = y[frame.weights > 0]
+    if len(y) == 0:
+        raise InputError("weights are all zero")
+    check_varies(y, str(frame.terms.response))
+
+
+def design(frame: ModelFrame, terms: Terms | None = None) -> ModelMatrix:
+    """The model matrix, which must be finite."""
+    coded = frame.matrix(terms)
+    check_finite(Matrix(coded.values, frame.rows, coded.columns, labelled=True), "data")
+    return coded
+
+
+def _from_formula(
+    formula: str, data: Any, subset: "Selection | None", weights: "VectorLike | str | None"
+) -> tuple[Source, ModelFrame]:
+    frame = model_frame(formula, data, subset=subset, weights=weights, drop_unused_levels=True)
+    table = data if isinstance(data, pd.DataFrame) else Columns(data, "data").data
+    snapshot = table.copy(deep=not _COPY_ON_WRITE)
+    rows = None if subset is None else positions(subset, table.index, "subset")
+    return Source(snapshot, rows, copy.deepcopy(weights)), frame
+
+
+def _from_matrix(
+    x: Any, y: Any, subset: "Selection | None", weights: "VectorLike | str | None"
+) -> tuple[Source, ModelFrame]:
+    """As if the columns of ``x`` and ``y`` were a data frame, and the formula ``y ~ .``."""
+    problem = regression_problem(_as_columns(x), y, subset=subset, weights=weights)
+    names, response = [str(name) for name in problem.x.columns.tolist()], problem.response
+    while response in names:
+        response += "_"
+    columns = np.empty((len(names) + 1, len(problem.y)))
+    columns[0], columns[1:] = problem.y, problem.x.values.T
+    terms = parse_terms(f"{Name(response).text} ~ .", names)
+    variables = dict(zip(terms.variables, columns, strict=True))
+    rows = problem.x.rows
+    frame = ModelFrame(terms, variables, rows, np.arange(len(rows)), 0, problem.weights)
+    data = pd.DataFrame(columns.T, rows, [response, *names], copy=False)
+    return Source(data, None, problem.weights, problem.predictors), frame
+
+
+def _as_columns(x: Any) -> Any:
+    """A single predictor may be given as a vector."""
+    if isinstance(x, pd.Series):
+        return x.to_frame("x" if x.name is None else x.name)
+    if isinstance(x, np.ndarray) and x.ndim == 1:
+        return x[:, None]
+    if isinstance(x, list | tuple | range) and all(map(np.isscalar, x)):
+        return np.array(x)[:, None]
+    return x

@@ -1,0 +1,97 @@
+"""How stable a stepwise selection is under the bootstrap."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyimpl import _inputs
+from pyimpl._errors import InputError
+from pyimpl._printing import format_vector
+from pyimpl._problem import resolve_inputs
+from pyimpl._results import Result, frame, series
+from pyimpl._types import Ints, Labels, Mask, Selection, VectorLike
+from pyimpl.formula import ModelFrame
+from pyimpl.linear.scope import Scope
+from pyimpl.linear.search import Direction
+from pyimpl.linear.source import check_response, read
+from pyimpl.linear.stepwise import CriterionName, check_options, select
+from pyimpl.rng import Seed, as_rng
+
+MAX_TIMES = 1_000_000
+
+
+class Stability(Result):
+    _terms: Labels
+    _chosen: Mask  # (times, n_terms)
+
+    @property
+    def which(self) -> pd.DataFrame:
+        """The terms that each resample chose. Resamples count from 1."""
+        return frame(self._chosen, pd.RangeIndex(1, len(self._chosen) + 1), self._terms)
+
+    @property
+    def frequency(self) -> "pd.Series[float]":
+        """The share of resamples that chose each term."""
+        return series(self._chosen.mean(axis=0), self._terms)
+
+    @property
+    def models(self) -> "pd.Series[float]":
+        """The share of resamples that chose each model, commonest first."""
+        sums = [" + ".join(self._terms[chosen]) or "1" for chosen in self._chosen]
+        return pd.Series(sums).value_counts(normalize=True).rename(None)
+
+    def __repr__(self) -> str:
+        heading = f"Share of {len(self._chosen)} bootstrap resamples that chose each term:"
+        return f"{heading}\n{format_vector(self.frequency, 3)}"
+
+
+def bootstrap_stepwise(
+    first: Any = None,
+    second: Any = None,
+    /,
+    *,
+    formula: str | None = None,
+    data: Any = None,
+    x: Any = None,
+    y: "VectorLike | None" = None,
+    times: int = 100,
+    rng: Seed = None,
+    direction: Direction = "both",
+    criterion: CriterionName = "aic",
+    level: float = 0.05,
+    subset: "Selection | None" = None,
+    weights: "VectorLike | str | None" = None,
+) -> Stability:
+    """Repeat ``stepwise`` on resamples of the n complete rows, to see how often each term stays.
+
+    Each resample is R's ``sample(n, replace = TRUE)`` (R 4.5.3). Variables such as ``poly(x, 2)``
+    are computed once, before resampling.
+    """
+    check_options(direction, criterion, level)
+    times, stream = _inputs.whole_number(times, "times", most=MAX_TIMES), as_rng(rng)
+    given = resolve_inputs(first, second, formula=formula, data=data, x=x, y=y)
+    source, whole = read(*given, subset, weights)
+    scope = Scope(whole.terms)
+    chosen = np.zeros((times, len(whole.terms.terms)), dtype=bool)
+    for number, row in enumerate(chosen, 1):
+        resample = _on_rows(whole, stream.sample(range(len(whole.rows)), replace=True))
+        try:
+            check_response(resample)
+            path, _ = select(resample, scope, direction, criterion, level)
+        except InputError as error:
+            raise InputError(f"in resample {number}, {error}") from None
+        row[scope.numbers(path[-1].terms.terms) - 1] = True
+    return Stability(source.names(pd.Index(whole.terms.labels, dtype=str)), chosen)
+
+
+def _on_rows(whole: ModelFrame, rows: Ints) -> ModelFrame:
+    """Levels that the resample lacks stay, and give aliased columns."""
+    return replace(
+        whole,
+        variables={label: value[rows] for label, value in whole.variables.items()},
+        rows=whole.rows.take(rows),
+        positions=whole.positions[rows],
+        weights=None if whole.weights is None else whole.weights[rows],
+    )
