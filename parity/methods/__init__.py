@@ -14,12 +14,17 @@ PACKAGES = {
     "rng": "rng",
     "model_matrix": "model_matrix",
     "scale": "scale",
+    "lm": "lm",
+    "step": "step",
+    "stepwise": "step",
     "prcomp": "pca",
     "princomp": "pca",
     "pcr": "pls",
     "plsr": "pls",
     "train": "caret",
     "folds": "caret",
+    "glmnet": "glmnet",
+    "cv.glmnet": "cv_glmnet",
 }
 
 
