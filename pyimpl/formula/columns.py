@@ -77,8 +77,9 @@ def _as_frame(data: Any, name: str) -> pd.DataFrame:
         return data.to_frame().T
     if not isinstance(data, Mapping):
         raise InputError(f"{name} must be a pandas data frame, not {type(data).__name__}")
+    is_one_row = all(map(pd.api.types.is_scalar, data.values()))
     try:
-        return pd.DataFrame([data] if all(map(np.isscalar, data.values())) else dict(data))
+        return pd.DataFrame([data] if is_one_row else dict(data))
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} cannot be made into a data frame: {error}") from error
 

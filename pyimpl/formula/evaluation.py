@@ -42,7 +42,7 @@ _KEEP_INTEGERS = {"+", "-", "*", "%%", "%/%", "", "I", "abs", "pmin", "pmax"}
 def variable(
     expression: Expression, columns: Columns, remembered: Mapping[str, Any] | None = None
 ) -> Value:
-    """One value for each row. For new data, ``remembered`` is what the variable learnt at the fit."""
+    """One value for each row. For new data, ``remembered`` is what was learnt at the fit."""
     if isinstance(expression, Name):
         return columns[expression.name]
     evaluation = _Evaluation(columns)

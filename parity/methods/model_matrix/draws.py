@@ -1,0 +1,67 @@
+"""Random formulas over a random frame that has a column of every kind."""
+
+import numpy as np
+import pandas as pd
+
+from parity.cases import Case
+from parity.methods.model_matrix.ports import matrix_case
+
+_COLUMNS = ["x", "x.2", "`a b`", "k", "gappy", "f", "g", "l", "o"]
+_CALLS = [
+    *("log(`a b`)", "sqrt(abs(x))", "exp(-x.2)", "I(x^2)", "I(k%%3 - x/2)", "I(x > 0 & !l)"),
+    *("factor(k)", "as.factor(g)", "ordered(k%/%2)", "relevel(f, 'b')", "I(o >= 'mid')"),
+    *("poly(x, 3)", "poly(x.2, degree=2, raw=TRUE)", "scale(gappy)", "scale(x, center=FALSE)"),
+    *("cut(x, c(-Inf, 0, Inf))", "ifelse(l, x, 1e-4)", "I(g %in% c('V', 'w'))", "round(x, 1)"),
+]
+_RESPONSES = ["y", "y", "", "log(abs(y) + 1)", "I(y - x)"]
+_SHAPES = [
+    *("{} + {}", "{} + {}", "{}:{}", "{} * {}", "{}/{}", "{} %in% {}"),
+    *("({} + {})^2", "({}) * {}", "{} + x - {}"),
+]
+_ENDINGS = ["", "", "", " - 1", " + 0", " + .", " + . - f"]
+
+
+def mixed(random: np.random.RandomState | np.random.Generator, rows: int) -> pd.DataFrame:
+    """Numbers, text, a logical and factors, each level on at least one row in five."""
+
+    def spread(*values: object) -> np.ndarray:
+        return random.permutation(np.resize(np.array(values), rows))
+
+    def normal() -> np.ndarray:
+        return random.standard_normal(rows).round(4)
+
+    return pd.DataFrame(
+        {
+            "y": normal(),
+            "x": np.abs(normal()) * spread(-1, 1),
+            "x.2": normal(),
+            "a b": random.uniform(1, 9, rows).round(2),
+            "k": spread(1, 2, 3, 9, 10),
+            "gappy": normal() * spread(*[1] * 11, np.nan),
+            "f": pd.Categorical(spread("a", "b", "c"), ["c", "a", "b"]),
+            "g": spread("u", "V", "w"),
+            "l": spread(True, False),
+            "o": pd.Categorical(spread("lo", "mid", "hi"), ["lo", "mid", "hi"], ordered=True),
+        },
+        index=[f"r{row}" for row in range(1, rows + 1)],
+    )
+
+
+def draw(random: np.random.Generator) -> Case:
+    rows = int(random.integers(40, 80))
+    data, newdata = mixed(random, rows), mixed(random, 12)
+    formula = f"{random.choice(_RESPONSES)} ~ {_right_side(random, 2)}{random.choice(_ENDINGS)}"
+    return matrix_case(
+        "random",
+        formula,
+        lambda: data,
+        subset=random.integers(rows, size=2 * rows).tolist() if random.random() < 0.3 else None,
+        newdata=(lambda: newdata) if random.random() < 0.3 else None,
+    )
+
+
+def _right_side(random: np.random.Generator, depth: int) -> str:
+    if depth == 0 or random.random() < 0.15:
+        return str(random.choice(_COLUMNS if random.random() < 0.6 else _CALLS))
+    sides = (_right_side(random, depth - 1) for _ in range(2))
+    return str(random.choice(_SHAPES)).format(*sides)
