@@ -1,0 +1,112 @@
+"""A text file or a spreadsheet as rows of text."""
+
+import csv
+import io
+import itertools
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from parity.errors import ParityError
+from parity.tables.contents import check_size, read_bytes, read_text
+
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+# A comma may be a decimal mark and a space part of a name, so the rarer separators come first.
+_SEPARATORS = "\t;|, "
+_ROWS_TO_JUDGE_BY = 200
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?|NA")
+
+
+@dataclass(frozen=True)
+class Cells:
+    rows: list[list[str]]
+    separator: str  # "" for a spreadsheet
+
+
+def read_cells(path: Path) -> Cells:
+    if path.suffix.lower() in SPREADSHEETS:
+        return Cells(_sheet(path), "")
+    text = read_text(path)
+    declared = re.match(r'"?sep=(.)"?\s*?[\r\n]+', text)  # Excel's hint
+    if declared:
+        text = text[declared.end() :]
+    separator = declared[1] if declared else _separator(text, path)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(_split(text, separator))
+    except csv.Error as error:
+        raise ParityError(f"{path}, row {len(rows) + 1}: unbalanced quotes ({error})") from error
+    return Cells(rows, separator)
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    lines: Any = io.StringIO(text, newline="")
+    if separator == " ":
+        lines = (line.strip() for line in lines)
+    # write.table escapes a quote with a backslash, where all others double it.
+    escaped = re.search(r'[^"\\]\\"[^"\n]*\\"', text) if '\\"' in text else None
+    return csv.reader(
+        lines,
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+        escapechar="\\" if escaped else None,
+    )
+
+
+def _separator(text: str, path: Path) -> str:
+    """The separator that splits most rows into the same number of cells, more than one."""
+    shares = {separator: _regularity(text, separator) for separator in _SEPARATORS}
+    best = max(shares, key=lambda separator: shares[separator] * (0.5 if separator == " " else 1))
+    header, *body = text[:10_000].strip().splitlines()[:_ROWS_TO_JUDGE_BY] or [""]
+    if best == "," and body and all(_DECIMAL_COMMA.fullmatch(line.strip()) for line in body[:-1]):
+        if re.fullmatch(r'"[^"]*"', header) and _DECIMAL_COMMA.fullmatch(body[0].strip()):
+            return ";"  # write.csv2 of one column
+        if "," not in header and _DECIMAL_COMMA.fullmatch(body[0].strip()):
+            raise ParityError(
+                f"{path} is ambiguous: {body[0].strip()} could be one number with a decimal comma, "
+                "or two cells. Save it with decimal points, or with a name for each column."
+            )
+    return best if shares[best] else "\t"
+
+
+def _regularity(text: str, separator: str) -> float:
+    try:
+        rows = list(itertools.islice(_split(text[:2_000_000], separator), _ROWS_TO_JUDGE_BY))
+    except csv.Error:
+        return 0.0
+    widths = [len(row) for row in rows if any(row) and not row[0].startswith("#")]
+    if not widths:
+        return 0.0
+    width, count = Counter(reversed(widths)).most_common(1)[0]
+    # write.table leaves the row names' column out of the header.
+    count += widths.index(width) > 0 and widths[widths.index(width) - 1] == width - 1
+    return count / len(widths) if width > 1 else 0.0
+
+
+def _sheet(path: Path) -> list[list[str]]:
+    import python_calamine
+
+    content = io.BytesIO(read_bytes(path))
+    try:
+        if zipfile.is_zipfile(content):
+            check_size(path, sum(part.file_size for part in zipfile.ZipFile(content).infolist()))
+        content.seek(0)
+        workbook = python_calamine.load_workbook(content)
+        sheets = {
+            name: workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names
+        }
+    except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise ParityError(f"{path} is not a readable spreadsheet: {error}") from error
+    filled = {name: rows for name, rows in sheets.items() if rows}
+    if len(filled) > 1:
+        raise ParityError(f"{path} has several sheets ({', '.join(filled)}): save the one to use")
+    return [[_cell_text(cell) for cell in row] for rows in filled.values() for row in rows]
+
+
+def _cell_text(cell: Any) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

@@ -1,0 +1,89 @@
+"""Finding the header and the body among a file's rows."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from parity.errors import ParityError
+from parity.tables.numerals import MISSING, is_numeral
+
+_Row = tuple[int, list[str]]  # its number in the file, and its cells
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str] | None  # "" stands over row labels
+    columns: list[list[str]]
+    row_numbers: list[int]
+    skipped: list[str]  # the titles above the header
+
+
+def find_layout(cells: list[list[str]]) -> Layout:
+    stripped = ((at, [cell.strip() for cell in row]) for at, row in enumerate(cells, start=1))
+    # pandas writes a missing value in a lone column as "", which is not an empty row.
+    lone = all(len(row) <= 1 for row in cells)
+    rows = [(at, row) for at, row in stripped if any(row) or (lone and row)]
+    if not any(any(row) for _, row in rows):
+        raise ParityError("is empty")
+    rows = _without_empty_columns(rows)
+    width = Counter(len(row) for _, row in reversed(rows)).most_common(1)[0][0]
+    start = 0
+    while start + 1 < len(rows) and _is_title(rows, start, width):
+        start += 1
+    first, body = rows[start][1], rows[start + 1 :]
+    header: list[str] | None = ["", *first] if len(first) == width - 1 else first
+    if len(first) == width and _is_data(first, [row for _, row in body[:200]]):
+        header, body = None, rows[start:]
+    if not body:
+        raise ParityError("has a header but no rows")
+    for at, row in body:
+        if len(row) != len(header or first):
+            raise ParityError(
+                f"has {len(row)} cells in row {at}, but {len(first)} in its first row"
+            )
+    columns = [list(column) for column in zip(*(row for _, row in body), strict=True)]
+    skipped = [" ".join(row).strip() for _, row in rows[:start]]
+    return Layout(header, columns, [at for at, _ in body], skipped)
+
+
+def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
+    """Spreadsheets pad a table on both sides."""
+    right = max(max((at for at, cell in enumerate(row) if cell), default=0) for _, row in rows)
+    left = min(next((at for at, cell in enumerate(row) if cell), right) for _, row in rows)
+    return [(at, row[left : right + 1]) for at, row in rows]
+
+
+def _is_title(rows: list[_Row], at: int, width: int) -> bool:
+    row, following = rows[at][1], rows[at + 1][1]
+    if len(row) < width - 1 or (row[0].startswith("#") and len(row) != width):
+        return True
+    if any(row[1:]) or not row[0] or is_numeral(row[0]):
+        return False
+    if width > 2:
+        return True
+    # In so narrow a table, one word may be the header. It is a title if another header follows.
+    below = [cells[-1] for _, cells in rows[at + 1 : at + 200] if cells]
+    numbers = [is_numeral(cell) or cell in MISSING for cell in below]
+    is_header_next = not numbers[0] or (len(following) == 2 and not following[0])
+    return is_header_next and numbers[-1] and numbers[1:] == sorted(numbers[1:])
+
+
+def _is_data(first: list[str], body: list[list[str]]) -> bool:
+    """Whether the first row has numbers wherever the rows below have."""
+    if not first[0] or first[0] == "Unnamed: 0":
+        return False
+    columns = list(zip(*body, strict=False)) or [(cell,) for cell in first]
+    numeric = [
+        top
+        for top, column in zip(first, columns, strict=False)
+        if all(is_numeral(cell) or cell in MISSING for cell in column)
+    ]
+    if not numeric or not all(is_numeral(top) or top in MISSING - {""} for top in numeric):
+        return False
+    if first != [str(position) for position in range(len(first))]:
+        return True
+    if all(cell.lstrip("-").isdecimal() for row in body for cell in row):
+        raise ParityError(
+            f"is ambiguous: its first row, {' '.join(first)}, could be numbers or pandas' default "
+            "column names. Name the columns."
+        )
+    return False
