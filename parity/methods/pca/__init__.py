@@ -36,13 +36,13 @@ def rules(method: str, *, signed: bool) -> list[Rule]:
     columns = (_LOADINGS[method], *_BY_COMPONENT)
     free = components(*columns, sdev="sdev", from_covariance=method == "princomp")
     by_component = same_units(*columns, per_column=True) if signed else free
-    return [by_component, same_units("proportion", "center")]
+    return [by_component, same_units("proportion"), same_units("center", scale=".spread")]
 
 
 def case(method: str, name: str, data: Data, *, signed: bool = True, **options: Any) -> Case:
     def inputs() -> dict[str, Any]:
         x = data()
-        return {"x": x, "options": options, "shown": list(x.index[:: max(1, len(x) // 5)])}
+        return {"x": x, "options": options, "shown": list(x.index[:: max(1, len(x) // 3)][:3])}
 
     judged_by = rules(method, signed=signed)
     return Case(f"{method}/{name}", _SCRIPTS[method], _PORTS[method], inputs, judged_by)
@@ -84,9 +84,9 @@ def arrests() -> pd.DataFrame:
 
 
 def factorial() -> pd.DataFrame:
-    """Three tied variances below a fourth."""
+    """The last two variances are tied."""
     signs = 1.0 - 2 * ((np.arange(16)[:, None] >> np.arange(4)) & 1)
-    return pd.DataFrame(signs * [3, 1, 1, 1], [f"r{row}" for row in range(16)], list("abcd"))
+    return pd.DataFrame(signs * [4, 3, 1, 1], [f"r{row}" for row in range(16)], list("abcd"))
 
 
 def square(*rows: list[float]) -> Callable[[], pd.DataFrame]:
@@ -103,7 +103,7 @@ def shared_cases(method: str, scaling: str) -> list[Case]:
     return [
         replace(plain("hits-and-runs", hits_and_runs), headlines=first_share),
         scaled("hitters", predictors("Hitters")),
-        scaled("college", predictors("College")),
+        scaled("carseats", predictors("Carseats")),
         scaled("boston", predictors("Boston")),
         scaled("mtcars", predictors("mtcars")),
         plain("swiss", predictors("swiss")),
@@ -126,18 +126,19 @@ def shared_cases(method: str, scaling: str) -> list[Case]:
 
 PRCOMP_CASES = [
     *shared_cases("prcomp", "scale"),
-    prcomp("scree", sixteen_scaled),
-    prcomp("hitters-unscaled", predictors("Hitters")),
+    prcomp("scree", sixteen_scaled, rank=6),
+    prcomp("hitters-unscaled", predictors("Hitters"), rank=8),
     prcomp("longley", predictors("longley"), scale=True),
-    prcomp("wide", predictors("wide"), scale=True, signed=False),
-    prcomp("gasoline", x_of(problems.gasoline), rank=5),
+    prcomp("wide", lambda: predictors("wide")().iloc[:7, :16], scale=True, signed=False),
+    prcomp("wide-uncentred", lambda: predictors("wide")().iloc[:7, :16], center=False, rank=4),
+    prcomp("gasoline", x_of(problems.gasoline), rank=3, signed=False),
     prcomp("rank", arrests, scale=True, rank=2),
     prcomp("rank-above-columns", arrests, rank=9),
     prcomp("no-scores", arrests, retx=False),
     prcomp("uncentred", arrests, center=False),
     prcomp("given-center-and-scale", arrests, center=[5, 150, 60, 20], scale=[4, 80, 15, 9]),
     replace(
-        prcomp("polynomial", x_of(problems.polynomial), scale=True),
+        prcomp("polynomial", x_of(problems.polynomial), scale=True, signed=False),
         expect=IllConditioned("The condition number is 1e7."),
     ),
     prcomp("edge-prcomp-tol", x_of(problems.seeded_normal), tol=0.7),

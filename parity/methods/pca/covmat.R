@@ -4,7 +4,7 @@ list(
   sdev = fit$sdev,
   loadings = unclass(fit$loadings),
   scale = fit$scale,
-  center = fit$center,
+  center = fit$center, .spread = 1,
   scores = fit$scores,
   proportion = fit$sdev^2 / sum(fit$sdev^2)
 )

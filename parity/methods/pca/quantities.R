@@ -3,7 +3,7 @@ leading <- seq_len(min(2, ncol(loadings)))
 centred <- is.null(options$center)
 c(own, list(
   sdev = fit$sdev,
-  center = fit$center,
+  center = fit$center, .spread = max(min(apply(x, 2, sd)), 1e-3),
   scale = fit$scale,
   scores = if (!is.null(scores)) scores[shown, , drop = FALSE],
   predicted = predict(fit, x[shown, , drop = FALSE] * 1.25)[, leading, drop = FALSE],

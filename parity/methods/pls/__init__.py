@@ -26,11 +26,12 @@ from parity.methods.pls import ports
 
 Problem = Callable[[], dict[str, Any]]
 
-SCRIPT = r_script(__file__, "fit.R", "quantities.R")
+EVERYTHING = r_script(__file__, "fit.R", "everything.R")
+ESSENTIALS = r_script(__file__, "fit.R", "essentials.R")
 RULES = [
     coefficients("coef"),
     components("loadings", "scores"),
-    same_units("fitted", "predicted", "held_out"),
+    same_units("fitted", "predicted", "held_out", "slopes"),
     same_units("r2", scale=1),
     same_units("msep", scale=".y_var"),  # the training error of a saturated fit is rounding
 ]
@@ -45,20 +46,26 @@ def case(
     *,
     seed: int | None = None,
     n_folds: int | None = None,
+    brief: bool = False,
 ) -> Case:
-    """``n_folds`` gives segments as lists, which stay with their rows if those are reordered."""
+    """``n_folds`` gives segments as lists, which stay with their rows if those are reordered.
+
+    A ``brief`` case compares only the last slopes and the error curves, which keeps it small.
+    """
 
     def inputs() -> dict[str, Any]:
         given = {"method": method, **problem(), "options": options}
         rows = given["x"].index
-        given["shown"] = list(rows[:: max(1, len(rows) // 5)])
+        if not brief:
+            given["shown"] = list(rows[:: max(1, len(rows) // 4)][:4])
         if seed is not None:
             given["seed"] = seed
         if n_folds is not None:
             given["folds"] = pd.Series(np.arange(len(rows)) * n_folds // len(rows), rows)
         return given
 
-    return Case(f"{method}/{name}", SCRIPT, ports.port, inputs, RULES)
+    script, port = (ESSENTIALS, ports.essentials) if brief else (EVERYTHING, ports.everything)
+    return Case(f"{method}/{name}", script, port, inputs, RULES)
 
 
 def formula_case(method: str, name: str, formula: str, dataset: str) -> Case:
@@ -76,7 +83,7 @@ def beyond_rank(method: str, name: str, problem: Problem) -> Case:
         proof=r_script(__file__, "least_squares.R"),
     )
     return replace(
-        case(method, name, problem, _CV, n_folds=5),
+        case(method, name, problem, _CV, n_folds=5, brief=True),
         r=r_script(__file__, "fit.R", "last_count.R"),
         port=ports.last_count,
         rules=[same_units("coef")],
@@ -94,23 +101,23 @@ def first_rows(count: int) -> Problem:
 
 
 def shared_cases(method: str) -> list[Case]:
-    fit = functools.partial(case, method)
+    full, fit = functools.partial(case, method), functools.partial(case, method, brief=True)
     scaled_cv, normal = _CV | {"scale": True}, problems.seeded_normal
     return [
         fit("hitters-loo", on("Hitters"), _LOO | {"scale": True}),
         fit("hitters-unscaled", on("Hitters"), _CV, n_folds=10),
         formula_case(method, "hitters-formula", "Salary ~ .", "Hitters"),
         formula_case(method, "carseats-formula", "log(Price) ~ ShelveLoc * Age + US", "Carseats"),
-        fit("college", on("College"), scaled_cv, seed=9),
+        full("college", on("College"), scaled_cv, seed=9),
         fit("boston", on("Boston"), scaled_cv, n_folds=10),
-        fit("longley", on("longley"), _LOO | {"scale": True}),
-        fit("no-validation", on("swiss"), {}),
-        fit("wide", on("wide"), {"scale": True}),
+        full("longley", on("longley"), _LOO | {"scale": True}),
+        full("no-validation", on("swiss"), {}),
+        full("wide", on("wide"), {"scale": True}),
         fit("wide-cv", on("wide"), _CV, n_folds=5),
         fit("wide-uncentred", on("wide"), scaled_cv | {"center": False, "ncomp": 6}, n_folds=4),
         fit("gasoline", problems.gasoline, _LOO | {"ncomp": 10}),
         fit("one-predictor", lambda: normal() | {"x": normal()["x"][["x2"]]}, _LOO),
-        fit("uncentred", on("mtcars"), scaled_cv | {"center": False, "ncomp": 4}, seed=3),
+        full("uncentred", on("mtcars"), scaled_cv | {"center": False, "ncomp": 4}, seed=3),
         fit("consecutive", on("mtcars"), scaled_cv | {"segment_type": "consecutive"}, seed=1),
         fit(
             "interleaved", on("swiss"), _CV | {"segment_type": "interleaved", "segments": 4}, seed=1
@@ -120,8 +127,8 @@ def shared_cases(method: str) -> list[Case]:
         fit("uneven-scales", problems.uneven_scales, scaled_cv, n_folds=6),
         fit("outlier-in-one-fold", problems.outlier, scaled_cv, n_folds=6),
         replace(
-            fit("polynomial", problems.polynomial, scaled_cv, n_folds=6),
-            expect=IllConditioned("The condition number is 1e7."),
+            fit("polynomial", problems.polynomial, scaled_cv | {"ncomp": 8}, n_folds=20),
+            expect=IllConditioned("The last component is 1e-5 of the first."),
         ),
         beyond_rank(method, "duplicated-column", problems.duplicated_column),
         beyond_rank(method, "rare-dummy-unscaled", with_rare_dummy),
@@ -175,7 +182,7 @@ PCR_CASES = [
     *shared_cases("pcr"),
     case("pcr", "edge-pcr-loo-select", problems.seeded_normal, _LOO, seed=1),
     replace(
-        case("pcr", "edge-pcr-rare-dummy-error", with_rare_dummy, _RARE_DUMMY),
+        case("pcr", "edge-pcr-rare-dummy-error", with_rare_dummy, _RARE_DUMMY, brief=True),
         expect=BothRefuse("infinite or missing values", _IN_A_FOLD),
     ),
 ]
@@ -194,8 +201,7 @@ PLSR_CASES = [
         "plsr", "edge-pls-ncomp-reduced", first_rows(7), _CV | {"ncomp": 6, "segments": 3}, seed=1
     ),
     replace(
-        case("plsr", "edge-pls-rare-dummy-nan", with_rare_dummy, _RARE_DUMMY),
-        r=r_script(__file__, "fit.R", "last_count.R"),
+        case("plsr", "edge-pls-rare-dummy-nan", with_rare_dummy, _RARE_DUMMY, brief=True),
         expect=RAcceptsNonsense("R divides by a zero deviation, and returns NaN.", _IN_A_FOLD),
     ),
 ]

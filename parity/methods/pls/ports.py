@@ -9,7 +9,23 @@ import pyimpl
 from parity.cases import Quantities
 
 
-def port(
+def essentials(
+    method: str,
+    x: pd.DataFrame,
+    y: Any,
+    options: dict[str, Any],
+    seed: int | None = None,
+    folds: Any = None,
+) -> Quantities:
+    fit = getattr(pyimpl, method)(x, y, **options, **_segments(folds), rng=seed)
+    return {
+        "slopes": fit.coef() * (x.std() if fit.scale is None else 1),
+        "rmsep": fit.rmsep("CV"),
+        "adjusted": fit.rmsep("adjCV"),
+    }
+
+
+def everything(
     method: str,
     x: pd.DataFrame,
     y: Any,
@@ -19,8 +35,7 @@ def port(
     folds: Any = None,
 ) -> Quantities:
     rng = None if seed is None else pyimpl.RNG(seed)
-    given = {} if folds is None else {"segments": _segments(folds)}
-    fit = getattr(pyimpl, method)(x, y, **options, **given, rng=rng)
+    fit = getattr(pyimpl, method)(x, y, **options, **_segments(folds), rng=rng)
     counts = sorted({min(count, fit.ncomp) for count in (1, 2, 5, fit.ncomp)})
     new_x, new_y = x.loc[shown] * 1.25, y.loc[shown]
     quantities = {
@@ -61,9 +76,11 @@ def by_formula(method: str, formula: str, data: pd.DataFrame, train: Any, seed: 
 
 
 def last_count(method: str, x: pd.DataFrame, y: Any, folds: Any) -> Quantities:
-    fit = getattr(pyimpl, method)(x, y, validation="CV", segments=_segments(folds))
+    fit = getattr(pyimpl, method)(x, y, validation="CV", **_segments(folds))
     return {"coef": fit.coef(), "rmsep": fit.rmsep("CV").iloc[-1]}
 
 
-def _segments(folds: Any) -> list[Any]:
-    return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+def _segments(folds: Any) -> dict[str, Any]:
+    if folds is None:
+        return {}
+    return {"segments": [np.flatnonzero(folds == fold) for fold in np.unique(folds)]}
