@@ -2,7 +2,7 @@
 given <- if (exists("x", inherits = FALSE)) list(as.matrix(x), unname(y)) else list(as.formula(formula), data)
 newdata <- head(if (is.matrix(given[[1]])) given[[1]] else data, 8)
 if (!is.null(weights)) options$weights <- unname(weights)
-if (!is.null(options$na.action)) options$na.action <- get(paste0("na.", options$na.action))
+if (!is.null(options$na.action)) options$na.action <- as.name(paste0("na.", options$na.action))
 if (!is.null(control$index)) control$index <- lapply(control$index, function(rows) as.integer(rows + 1))
 
 tune <- function(method) {
