@@ -22,3 +22,6 @@ from .pls import plsr as plsr
 from .pls import select_ncomp as select_ncomp
 from .rng import RNG as RNG
 from .scaling import scale as scale
+from .subsets import cv_regsubsets as cv_regsubsets
+from .subsets import holdout_regsubsets as holdout_regsubsets
+from .subsets import regsubsets as regsubsets
