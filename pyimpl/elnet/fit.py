@@ -118,9 +118,7 @@ class Glmnet(Result):
             rows, values = matrix.rows, self._on_scale(link, matrix, newoffset, type)
         if single:
             return series(values[:, 0], rows)
-        if lambdas is None:
-            return frame(values, rows, self._point_names())
-        return frame(values, rows, pd.Index([f"s={text}" for text in format_numbers(lambdas)]))
+        return frame(values, rows, self._point_names() if lambdas is None else _names(lambdas))
 
     def __repr__(self) -> str:
         columns = {
@@ -233,6 +231,12 @@ def glmnet(
 def warn_if_cut_short(cause: str | None) -> None:
     if cause:
         warnings.warn(f"{cause}, so the path ends before it", FitWarning, stacklevel=3)
+
+
+def _names(lambdas: Floats) -> Labels:
+    texts = format_numbers(lambdas)
+    width = max(map(len, texts))
+    return pd.Index([f"s={text:>{width}}" for text in texts])
 
 
 def _significant(values: Floats, digits: int) -> Floats:

@@ -1,0 +1,126 @@
+"""The data on which glmnet and cv.glmnet are checked."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+import pyimpl
+from parity.cases import Inputs
+from parity.methods.data import complete, simulated, x_and_y
+
+Data: TypeAlias = Callable[[], dict[str, Any]]
+LAB_GRID = 10 ** np.linspace(10, -2, 100)
+
+
+def inputs(data: str | Data, options: Inputs, **more: Any) -> Data:
+    """For ``Case.inputs``. An option that is a function is called with x."""
+
+    def make() -> dict[str, Any]:
+        found = x_and_y(data) if isinstance(data, str) else data()
+        made = {k: v(found["x"]) if callable(v) else v for k, v in options.items()}
+        return {**found, "options": made, **more}
+
+    return make
+
+
+def by_row(*pattern: float) -> Callable[[pd.DataFrame], "pd.Series[Any]"]:
+    """An option that repeats ``pattern`` down the rows."""
+    return lambda x: pd.Series(np.resize(pattern, len(x)), x.index)
+
+
+def by_column(*pattern: float) -> Callable[[pd.DataFrame], Any]:
+    return lambda x: np.resize(np.array(pattern, dtype=float), x.shape[1])
+
+
+def changed(data: str | Data, **changes: Callable[[Any], Any]) -> Data:
+    """The data with a function applied to its x or y."""
+
+    def make() -> dict[str, Any]:
+        found = x_and_y(data) if isinstance(data, str) else data()
+        return found | {name: change(found[name].copy()) for name, change in changes.items()}
+
+    return make
+
+
+def two_classes(name: str) -> Data:
+    """Whether the response is above its median. R sorts "high" before "Low"."""
+    return changed(name, y=lambda y: (y > y.median()).map({True: "high", False: "Low"}))
+
+
+def counts(name: str) -> Data:
+    return changed(name, y=lambda y: (y - y.min()).round())
+
+
+def cases_and_controls() -> dict[str, Any]:
+    esoph = complete("esoph")
+    x = pyimpl.model_matrix("~ agegp + alcgp + tobgp", esoph).iloc[:, 1:]
+    return {"x": x, "y": esoph[["ncontrols", "ncases"]]}
+
+
+def spectra() -> dict[str, Any]:
+    """60 rows by 134 nearly collinear columns."""
+    gasoline = complete("gasoline")
+    return {"x": gasoline.iloc[:, 1::3], "y": gasoline["octane"]}
+
+
+def small() -> dict[str, Any]:
+    """30 rows by 6 columns, as R draws them after ``set.seed(1)``."""
+    rng = pyimpl.RNG(1)
+    x = pd.DataFrame(rng.rnorm(180).reshape(6, 30).T, columns=[f"x{k}" for k in range(1, 7)])
+    x.index = pd.Index([f"r{row}" for row in range(1, 31)])
+    return {"x": x, "y": x @ rng.rnorm(6) + rng.rnorm(30)}
+
+
+def random_problem(random: np.random.Generator, *, least_rows: int) -> dict[str, Any]:
+    """x, y and mixed options. The shapes reach each of the solver's ways of reading x."""
+    shapes = [((least_rows, 150), (2, 25))] * 5 + [((least_rows, 60), (40, 300))] * 2
+    shapes += [((70, 90), (950, 1200))]
+    rows, columns = (int(random.integers(*span)) for span in shapes[random.integers(len(shapes))])
+    data = simulated(random, rows=rows, columns=columns, correlation=random.uniform(0, 0.9))
+    family = str(random.choice(["gaussian", "gaussian", "binomial", "poisson"]))
+    x, y = data["x"], _random_response(random, data["y"], family)
+    if columns > 3 and random.random() < 0.1:
+        x.iloc[:, 1] = 2.5
+    return {"x": x, "y": y, "options": {"family": family, **_random_options(random, x)}}
+
+
+def _random_response(random: np.random.Generator, y: "pd.Series[float]", family: str) -> Any:
+    link = (y - y.mean()) / y.std()
+    if family == "poisson":
+        return pd.Series(random.poisson(np.exp(1 + link / 2)), y.index, dtype=float)
+    if family == "binomial" and random.random() < 0.25:
+        totals = random.integers(1, 6, len(y))
+        successes = random.binomial(totals, 1 / (1 + np.exp(-link)))
+        return pd.DataFrame({"no": totals - successes, "yes": successes}, y.index)
+    noisy = link + random.standard_normal(len(y))
+    return (noisy > noisy.median()).astype(float) if family == "binomial" else y
+
+
+def _random_options(random: np.random.Generator, x: pd.DataFrame) -> dict[str, Any]:
+    rows, columns = x.shape
+    penalties = random.uniform(0.2, 3, columns)
+    penalties[random.integers(columns)] = random.choice([0, 1, np.inf])
+    weights = random.uniform(0.2, 3, rows) * (random.random(rows) > random.choice([0, 0.1]))
+    chances_and_values = {
+        "alpha": (0.6, random.choice([0, 0.0005, 0.1, 0.5, random.random()])),
+        "weights": (0.3, pd.Series(weights, x.index)),
+        "offset": (0.25, pd.Series(random.normal(0, 0.4, rows), x.index)),
+        "penalty.factor": (0.3, penalties),
+        "exclude": (0.15 * (columns > 4), random.permutation(columns)[:2] + 1),
+        "lower.limits": (0.15, -random.uniform(0.01, 1, columns)),
+        "upper.limits": (0.15, random.uniform(0.05, 1)),
+        "standardize": (0.2, False),
+        "intercept": (0.2, False),
+        "nlambda": (0.4, int(random.integers(3, 60))),
+        "lambda.min.ratio": (0.2, 10 ** random.uniform(-3, -0.5)),
+        "lambda": (0.2, 10 ** random.uniform(-2, 0.5, random.integers(2, 20))),
+        "type.gaussian": (0.3, str(random.choice(["covariance", "naive"]))),
+        "type.logistic": (0.2, "modified.Newton"),
+        "dfmax": (0.15 * (columns < 20), int(random.integers(2, 12))),
+        "control": (0.2, {"thresh": 10 ** random.uniform(-10, -5)}),
+    }
+    return {
+        k: value for k, (chance, value) in chances_and_values.items() if random.random() < chance
+    }

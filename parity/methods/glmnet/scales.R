@@ -1,0 +1,6 @@
+x <- as.matrix(x)
+if (is.data.frame(y)) y <- as.matrix(y)
+
+# The scales on which coefficients are judged. These are not compared.
+gaussian <- is.null(options[["family"]]) || options[["family"]] == "gaussian"
+scales <- list(.x_mean = colMeans(x), .x_sd = apply(x, 2, sd), .y_sd = if (gaussian) sd(y) else 1)
