@@ -1,11 +1,13 @@
 """Having R write the fixtures, or only asking whether it still would write the same."""
 
-from collections.abc import Collection
+import functools
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from parity.cases import BothRefuse, Case, RIsWrong
-from parity.comparison.judging import compare_quantities
+from parity.comparison.judging import Comparison, compare_quantities
 from parity.comparison.tolerances import OWN_PORTS
 from parity.errors import ParityError, RUnavailable, StaleReference
 from parity.pipeline import questions, visible
@@ -35,11 +37,12 @@ def freeze(case: Case, fixtures: Fixtures, *, write: bool) -> list[Frozen]:
     """Ask live R the case's questions. A fixture that is still within tolerance is left alone."""
     found = []
     for name, question in questions(case, case.inputs()).items():
+        compare = functools.partial(_compare, case, question)
         try:
             live = LiveR().answer(name, question)
             if not _may_fail(case, name):
                 _ = live.value
-            frozen = _standing(case, name, question, live, fixtures)
+            frozen = standing(fixtures, name, question, live, compare)
             if write and frozen.state is not State.UNCHANGED:
                 fixtures.write(name, question, live)
         except RUnavailable:
@@ -48,6 +51,31 @@ def freeze(case: Case, fixtures: Fixtures, *, write: bool) -> list[Frozen]:
             frozen = Frozen(name, State.FAILED, str(reason))
         found.append(frozen)
     return found
+
+
+def standing(
+    fixtures: Fixtures,
+    name: str,
+    question: Question,
+    live: Answer,
+    compare: Callable[[Any, Any], Comparison],
+) -> Frozen:
+    """How the fixture stands against the live answer. ``compare`` takes live and frozen values."""
+    try:
+        frozen = fixtures.answer(name, question)
+    except StaleReference as reason:
+        return Frozen(name, State.STALE, str(reason))
+    if frozen.error is not None or live.error is not None:
+        same = frozen.error == live.error
+        drift = "" if same else f"R's error was {frozen.error!r}, and is now {live.error!r}"
+    else:
+        drift = "\n".join(
+            f"the live {gap}"
+            if gap.problem
+            else "{} was {}, and is now {}".format(gap.location, *gap.worst_values())
+            for gap in compare(live.value, frozen.value).mismatches
+        )
+    return Frozen(name, State.DRIFTED if drift else State.UNCHANGED, drift)
 
 
 def unused(
@@ -68,28 +96,11 @@ def _may_fail(case: Case, name: str) -> bool:
     return name == case.id and isinstance(expect, BothRefuse | RIsWrong) and bool(expect.r_says)
 
 
-def _standing(
-    case: Case, name: str, question: Question, live: Answer, fixtures: Fixtures
-) -> Frozen:
-    try:
-        frozen = fixtures.answer(name, question)
-    except StaleReference as reason:
-        return Frozen(name, State.STALE, str(reason))
-    if frozen.error is not None or live.error is not None:
-        same = frozen.error == live.error
-        drift = "" if same else f"R's error was {frozen.error!r}, and is now {live.error!r}"
-    else:
-        comparison = compare_quantities(
-            visible(live.value),
-            reference=frozen.value,
-            inputs=question.inputs,
-            rules=case.rules,
-            digits=OWN_PORTS.digits,
-        )
-        drift = "\n".join(
-            f"the live {gap}"
-            if gap.problem
-            else "{} was {}, and is now {}".format(gap.location, *gap.worst_values())
-            for gap in comparison.mismatches
-        )
-    return Frozen(name, State.DRIFTED if drift else State.UNCHANGED, drift)
+def _compare(case: Case, question: Question, live: Any, frozen: Any) -> Comparison:
+    return compare_quantities(
+        visible(live),
+        reference=frozen,
+        inputs=question.inputs,
+        rules=case.rules,
+        digits=OWN_PORTS.digits,
+    )

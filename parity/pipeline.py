@@ -141,14 +141,7 @@ class _Trial:
         return self._result(self._compare(self.attempt.quantities, reference))
 
     def _result(self, comparison: Comparison) -> CaseResult:
-        return CaseResult(
-            self.case.id,
-            comparison.verdict,
-            comparison.digits,
-            message="" if comparison else repr(comparison),
-            gaps=comparison.gaps,
-            headlines=self.case.headlines,
-        )
+        return replace(CaseResult.of(self.case.id, comparison), headlines=self.case.headlines)
 
     def _refusal(self, port_says: str, verdict: Verdict, about_r: str) -> CaseResult:
         error = self.attempt.error

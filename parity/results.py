@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from parity.comparison.gaps import Gap, format_digits
+from parity.comparison.judging import Comparison
 from parity.verdicts import EXIT_STATUS, Verdict, overall
 
 
@@ -30,6 +31,11 @@ class CaseResult:
     python_code: str = ""
     r_warnings: tuple[str, ...] = ()
     provenance: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, case_id: str, comparison: Comparison) -> "CaseResult":
+        message = "" if comparison else repr(comparison)
+        return cls(case_id, comparison.verdict, comparison.digits, message, comparison.gaps)
 
     @property
     def method(self) -> str:

@@ -57,9 +57,12 @@ def measure(quantity: str, aligned: Pair | str, required_digits: float) -> Gap:
         return Gap(quantity, ALL_DIGITS, differing=0, entries=0, pair=aligned)
     worst = int(errors.argmax())
     error = float(errors.flat[worst])
-    limit = 10.0**-required_digits
-    differing = int(np.count_nonzero(errors > limit)) if error > limit else 0
-    return Gap(quantity, digits_of(error), differing, errors.size, worst, aligned)
+    beyond = errors > 10.0**-required_digits
+    if aligned.slack is not None and beyond.any():
+        with np.errstate(invalid="ignore"):
+            beyond &= ~(np.abs(aligned.candidate - aligned.reference) <= aligned.slack)
+        worst = int(np.where(beyond, errors, 0).argmax()) if beyond.any() else worst
+    return Gap(quantity, digits_of(error), int(beyond.sum()), errors.size, worst, aligned)
 
 
 def digits_of(error: float) -> float:

@@ -21,6 +21,7 @@ class Pair:
     axes: tuple[Axis, ...]
     exact: bool
     floor: NDArray[np.float64] | float | None = None  # broadcasts; None is the strict default
+    slack: NDArray[np.float64] | None = None  # differences that a rounded file cannot show
 
     def errors(self) -> NDArray[np.float64]:
         """Each entry's relative error. A wrong NA, infinity, count or text is infinitely wrong."""

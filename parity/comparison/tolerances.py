@@ -36,6 +36,9 @@ TIED_RSS = 1e-12
 # Computed inputs vary in their last digits with the CPU. This fraction of their scale is no change.
 INPUT_ROUNDING = 1e-13
 
+# Another CPU may cost a result this many of its recorded digits, counted from at most 15.
+SLIDE_MARGIN = 2.5
+
 # One reordering of the rows is a single draw of R's rounding error, good to about this many digits.
 SELF_DISAGREEMENT_MARGIN = 1.5
 # Where R reproduces fewer digits of its own answer than this, there is nothing to agree with.

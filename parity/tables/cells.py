@@ -98,7 +98,8 @@ def _sheet(path: Path) -> list[list[str]]:
         content.seek(0)
         workbook = python_calamine.load_workbook(content)
         sheets = {
-            name: workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in workbook.sheet_names
         }
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
         raise ParityError(f"{path} is not a readable spreadsheet: {error}") from error

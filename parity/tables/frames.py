@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from parity.errors import ParityError
 from parity.tables.cells import Cells
@@ -25,15 +26,11 @@ class Table:
     notes: tuple[str, ...] = ()  # what was left out
     numerals: dict[Any, list[str]] = field(default_factory=dict, repr=False)  # by numeric column
 
-    def rounding_errors(self) -> pd.DataFrame:
-        """In the shape of ``frame``: how far each number may be from what was written."""
-        errors = dict(
-            zip(self.numerals, rounding_errors(list(self.numerals.values())), strict=True)
-        )
-        exact = np.zeros(len(self.frame))
-        return pd.DataFrame(
-            {name: errors.get(name, exact) for name in self.frame}, self.frame.index
-        )
+    def rounding_errors(self) -> dict[Any, NDArray[np.float64]]:
+        """For each column of doubles, how far each number may be from what was written."""
+        doubles = [name for name in self.numerals if self.frame[name].dtype.kind == "f"]
+        errors = rounding_errors([self.numerals[name] for name in doubles])
+        return dict(zip(doubles, errors, strict=True))
 
 
 def typed_table(cells: Cells) -> Table:

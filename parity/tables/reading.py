@@ -32,4 +32,4 @@ def read_table(path: Path) -> Table:
     if len(frames) != 1:
         found = f"several ({', '.join(frames)})" if frames else "none"
         raise ParityError(f"{path} must hold one data frame, but holds {found}")
-    return Table(*frames.values())
+    return Table(next(iter(frames.values())))

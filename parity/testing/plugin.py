@@ -1,0 +1,31 @@
+"""pytest's entry point. It is loaded into every run, so it imports nothing heavy."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from parity.testing.unused import UnusedReferences
+
+if TYPE_CHECKING:
+    from parity.testing.fixture import RParity
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("rparity", "tests against R")
+    group.addoption("--r-freeze", action="store_true", help="have R write the references")
+    group.addoption("--r-live", action="store_true", help="ask R, not the frozen references")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("r_freeze") and config.getoption("r_live"):
+        raise pytest.UsageError("give --r-freeze or --r-live, not both")
+    config.pluginmanager.register(UnusedReferences(config))
+
+
+@pytest.fixture
+def r_parity(request: pytest.FixtureRequest, original_datadir: Path) -> "RParity":
+    """``r_parity.check(result, "R code", **inputs)`` compares a result with R's."""
+    from parity.testing.fixture import RParity
+
+    return RParity(request, original_datadir)
