@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from pyimpl._inputs import Matrix
 from pyimpl._printing import format_number, format_table
-from pyimpl._problem import Problem
+from pyimpl._problem import Predictors
 from pyimpl._results import Result
 from pyimpl._types import Floats, Ints
 from pyimpl.caret.control import Resample, TrainControl
@@ -26,7 +27,8 @@ class Train(Result):
     pre_process: tuple[str, ...]
     final_model: Any  # the port's own result, on the pre-processed columns
     seeds: Ints  # R: unlist(fit$control$seeds)
-    _problem: Problem
+    _x: Matrix
+    _predictors: Predictors
     _grid: Grid
     _best: int
     _resamples: tuple[Resample, ...]
@@ -58,7 +60,7 @@ class Train(Result):
     @property
     def index(self) -> dict[str, Ints]:
         """Each resample's training rows, as positions from 0 among the fitted rows."""
-        n_rows = len(self._problem.y)
+        n_rows = len(self._x.rows)
         return {resample.name: resample.training(n_rows).copy() for resample in self._resamples}
 
     @property
@@ -72,8 +74,8 @@ class Train(Result):
 
     def predict(self, newdata: Any = None) -> "pd.Series[float]":
         """Predictions at ``best_tune``, for new rows or those of the fit."""
-        x = self._problem.x if newdata is None else self._problem.predictors.matrix(newdata)
-        table = pd.DataFrame(self._scaling(x.values), x.rows, self._problem.x.columns, copy=False)
+        x = self._x if newdata is None else self._predictors.matrix(newdata)
+        table = pd.DataFrame(self._scaling(x.values), x.rows, self._x.columns, copy=False)
         return learner_for(self.method).predict(self.final_model, table, self._tuning)
 
     @property
@@ -101,7 +103,7 @@ class Train(Result):
         return "\n".join(lines)
 
     def _describe_data(self) -> list[str]:
-        n, p = self._problem.x.values.shape
+        n, p = self._x.values.shape
         steps = ", ".join(f"{step.removesuffix('e')}ed ({p})" for step in self.pre_process)
         sizes = [str(len(resample.training(n))) for resample in self._resamples[:_SIZES_SHOWN]]
         more = ["..."] * (len(self._resamples) > _SIZES_SHOWN)

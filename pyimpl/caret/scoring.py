@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyimpl._types import Floats, Ints
+from pyimpl._types import Floats
 
 METRICS = ("RMSE", "Rsquared", "MAE")
 
@@ -12,22 +12,14 @@ METRICS = ("RMSE", "Rsquared", "MAE")
 _TIE = 1e-13
 
 
-def score(predicted: Sequence[Floats], observed: Sequence[Floats]) -> Floats:
+def score(predictions: Sequence[Floats], responses: Sequence[Floats]) -> Floats:
     """Each resample's metrics, of shape (n_resamples, 3, n_candidates).
 
-    ``predicted[i]`` is (n_held_out, n_candidates). Rsquared is the squared correlation, which is
-    NaN if either side is constant. A resample that holds out no row scores NaN.
+    ``predictions[i]`` is (n_held_out, n_candidates). Rsquared is the squared correlation, which is
+    NaN if either side is constant.
     """
-    scores = np.full((len(observed), len(METRICS), predicted[0].shape[1]), np.nan)
-    counts = np.array([len(rows) for rows in observed])
-    if counts.any():
-        scores[counts > 0] = _score_runs(
-            np.concatenate(predicted), np.concatenate(observed)[:, None], counts[counts > 0]
-        )
-    return scores
-
-
-def _score_runs(predicted: Floats, observed: Floats, counts: Ints) -> Floats:
+    predicted, observed = np.concatenate(predictions), np.concatenate(responses)[:, None]
+    counts = np.array([len(rows) for rows in responses])
     starts = counts.cumsum() - counts
 
     def means(values: Floats) -> Floats:

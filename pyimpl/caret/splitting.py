@@ -63,9 +63,12 @@ def create_data_partition(
     if len(response) < 2:
         raise InputError("y must have at least 2 values")
     breaks = max(min(whole_number(groups, "groups"), len(response)), 2)
-    strata, stream = stratify(response, breaks).in_order(), as_rng(rng)
+    strata, stream = stratify(response, breaks), as_rng(rng)
+    members = strata.in_order()
+    if not isinstance(response, np.ndarray) and len(members) < len(strata.labels):
+        members = strata.in_text_order()  # in dropping unused levels, caret sorts the others
     times, as_list = whole_number(times, "times"), flag(list, "list")
-    return _resamples([_partition(strata, p, stream) for _ in range(times)], as_list)
+    return _resamples([_partition(members, p, stream) for _ in range(times)], as_list)
 
 
 def create_resample(

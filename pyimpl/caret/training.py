@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import FitWarning, InputError
-from pyimpl._inputs import check_varies, flag, one_of, whole_number
+from pyimpl._inputs import Matrix, check_varies, flag, one_of, whole_number
 from pyimpl._problem import Problem, regression_problem, resolve_inputs
 from pyimpl._types import Floats, Ints, Selection, VectorLike
 from pyimpl.caret.control import Resample, TrainControl, make_resamples, train_control
 from pyimpl.caret.grids import MOST_CANDIDATES, as_grid
 from pyimpl.caret.learners import Learner, Rows, learner_for
 from pyimpl.caret.preprocessing import as_steps, learn_scaling
-from pyimpl.caret.resampling import predict_held_out
+from pyimpl.caret.resampling import score_resamples
 from pyimpl.caret.results import Train
-from pyimpl.caret.scoring import METRICS, choose, mean_and_sd, score
+from pyimpl.caret.scoring import METRICS, choose, mean_and_sd
 from pyimpl.rng import RNG, Seed, as_rng
 from pyimpl.rng.stream import LARGEST_SEED
 
@@ -71,11 +71,7 @@ def train(
     predictor = learner.predictor(rows, grid, options)
 
     resamples, seeds = _draw(control, problem, learner.count_fits(grid), as_rng(rng))
-    predicted = predict_held_out(predictor, rows, resamples, steps)
-    observed = [rows.y[resample.held_out] for resample in resamples]
-    if control.method == "LOOCV":  # a single row has no correlation, so caret pools them
-        predicted, observed = [np.concatenate(predicted)], [np.concatenate(observed)]
-    scores = score(predicted, observed)
+    scores = score_resamples(predictor, rows, resamples, steps, pooled=control.method == "LOOCV")
     means, sds = mean_and_sd(scores)
     best = _best(means, sds, learner.simplest_first(grid), metric, maximize, control, len(scores))
 
@@ -93,7 +89,8 @@ def train(
         pre_process=steps,
         final_model=learner.fit(table, response, tuning, options),
         seeds=seeds,
-        _problem=dataclasses.replace(problem, x=_own_copy(problem), frame=None),
+        _x=_own_copy(problem),
+        _predictors=problem.predictors,
         _grid=grid,
         _best=best,
         _resamples=tuple(resamples),
@@ -102,7 +99,7 @@ def train(
     )
 
 
-def _own_copy(problem: Problem) -> Any:
+def _own_copy(problem: Problem) -> Matrix:
     """The predictors, safe from later changes to the caller's array."""
     if problem.frame is not None:
         return problem.x

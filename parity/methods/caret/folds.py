@@ -98,6 +98,8 @@ CASES = [
     case("more-folds-than-rows", FOLDS, column("longley", "Employed"), k=20),
     case("factor-in-text-order", FOLDS, column("warpbreaks", "tension"), k=4),
     case("factor-in-level-order", PARTITION, column("warpbreaks", "tension")),
+    case("unused-level", PARTITION, lambda: column("warpbreaks", "tension")().iloc[9:27]),
+    case("empty-interval", PARTITION, lambda: np.repeat([1.0, 5, 30], [4, 4, 8])),
     case("group-of-one", PARTITION, lambda: ["b", "B", "a", "a", "b", "b"]),
     case("constant", FOLDS, lambda: np.full(12, 5.0), k=3),
     case("labels-need-more-digits", FOLDS, lambda: 999.9 + np.arange(40) / 128, k=4),

@@ -15,6 +15,7 @@ CV, CV5, BOOT5 = {"method": "cv"}, {"method": "cv", "number": 5}, {"number": 5}
 REPEATED, LOOCV = {"method": "repeatedcv", "number": 4, "repeats": 3}, {"method": "LOOCV"}
 ONE_SE = {"selectionFunction": "oneSE"}
 STANDARDISE = ["center", "scale"]
+REFIT = DEFINITIONS + r_script(__file__, "refit.R")
 LEAPS = ["leapForward", "leapBackward", "leapSeq"]
 
 
@@ -29,6 +30,10 @@ def with_missing() -> Inputs:
 def with_constant_column() -> Inputs:
     mtcars = x_and_y("mtcars")
     return {**mtcars, "x": mtcars["x"].assign(disp=3.0)}
+
+
+def with_rare_dummy() -> Inputs:
+    return {"formula": "mpg ~ wt + hp + factor(carb)", "data": complete("mtcars")}
 
 
 def with_few_rows() -> Inputs:
@@ -67,7 +72,9 @@ def _draw_grid(random: np.random.Generator, method: str, most: int, sd: float) -
         alphas = random.choice([0, 0.25, 0.5, 1], random.integers(1, 3), replace=False)
         return {"tuneGrid": {"alpha": alphas, "lambda": sd * 10 ** random.uniform(-4, 0, 4)}}
     sizes = random.permutation(most)[: random.integers(1, 5)] + 1
-    return {"tuneGrid": {"nvmax" if method in LEAPS else "ncomp": sizes}}
+    if method in LEAPS:  # caret fails if it chooses nvmax = 1: see the case "one-predictor"
+        return {"tuneGrid": {"nvmax": np.maximum(sizes, 2)}}
+    return {"tuneGrid": {"ncomp": sizes}}
 
 
 HITTERS, MTCARS = by_formula("Hitters"), by_formula("mtcars")
@@ -105,6 +112,16 @@ CASES = [
     case("nvmax-one-too-many", "leapForward", by_formula("mtcars", "mpg ~ wt + hp + qsec"), CV5),
     case("ncomp-one-too-many", "pls", on("swiss"), CV5, tuneGrid={"ncomp": [2, 6]}),
     case("one-resample-fails", "pls", with_few_rows, {"method": "cv", "number": 4}, tuneLength=6),
+    case(
+        "loocv-one-resample-fails",
+        "pcr",
+        with_rare_dummy,
+        LOOCV,
+        BothRefuse("non-numeric", "could not be fitted"),
+        scale=True,
+    ),
+    case("rare-dummy-glmnet", "glmnet", with_rare_dummy, CV5),
+    case("rare-dummy-lm", "lm", with_rare_dummy, BOOT5),
     case("constant-column-scaled", "lm", with_constant_column, CV5, preProcess=STANDARDISE),
     case("missing-omitted", "lm", with_missing, CV5, None, **{"na.action": "omit"}),
     case("missing", "lm", with_missing, CV5, BothRefuse("missing values", "na_action='omit'")),
@@ -141,8 +158,18 @@ CASES = [
         CV5,
         RIsWrong(
             "After a dependent column, leaps' coef() fits other variables than it selected.",
-            DEFINITIONS + r_script(__file__, "refit.R"),
+            REFIT,
         ),
+    ),
+    case(
+        "one-predictor",
+        "leapForward",
+        on("swiss"),
+        CV5,
+        RIsWrong(
+            "caret cannot predict from a search that ends at one predictor.", REFIT, "Stopping"
+        ),
+        tuneGrid={"nvmax": [1]},
     ),
     case("edge-caret-glmnet-default-grid", "glmnet", lambda: edge_data() | {"seed": 9}, CV5),
     case(

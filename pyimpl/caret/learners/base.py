@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from pyimpl._errors import InputError
 from pyimpl._types import Floats, Ints, Labels
+from pyimpl.caret.control import Resample
+from pyimpl.caret.preprocessing import learn_scaling
 
 Grid: TypeAlias = Mapping[
     str, NDArray[Any]
@@ -26,13 +28,31 @@ class Rows:
     weights: Floats | None
     columns: Labels
 
-    def take(self, rows: Ints) -> "Rows":
-        weights = None if self.weights is None else self.weights[rows]
-        return Rows(self.x[rows], self.y[rows], weights, self.columns)
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """One resample of the rows."""
+
+    rows: Rows
+    resample: Resample
+    steps: tuple[str, ...]  # of pre-processing
+
+    @property
+    def is_plain_fold(self) -> bool:
+        """Whether the training rows are all the others, as they stand."""
+        return self.resample.drawn is None and not self.steps
+
+    def prepared(self) -> tuple[Rows, Floats]:
+        """The training rows and the held-out x, both pre-processed as the former say."""
+        rows, used = self.rows, self.resample.training(len(self.rows.y))
+        x, weights = rows.x[used], None if rows.weights is None else rows.weights[used]
+        scaling = learn_scaling(x, self.steps)
+        training = Rows(scaling(x), rows.y[used], weights, rows.columns)
+        return training, scaling(rows.x[self.resample.held_out])
 
 
-# From training rows and new x to predictions of shape (n_new, n_candidates).
-Predictor: TypeAlias = Callable[[Rows, Floats], Floats]
+# Gives predictions of shape (n_held_out, n_candidates).
+Predictor: TypeAlias = Callable[[Split], Floats]
 
 
 @dataclass(frozen=True)

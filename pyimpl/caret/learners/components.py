@@ -9,7 +9,16 @@ import pandas as pd
 from pyimpl._errors import InputError
 from pyimpl._inputs import whole_number
 from pyimpl._types import Floats
-from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Tuning, capped
+from pyimpl.caret.learners.base import (
+    Grid,
+    Learner,
+    Options,
+    Predictor,
+    Rows,
+    Split,
+    Tuning,
+    capped,
+)
 from pyimpl.pls import Mvr, pcr, plsr
 
 
@@ -30,7 +39,8 @@ class Components(Learner):
             raise InputError("weights cannot be used with method='pcr' or 'pls'")
         counts = capped(grid["ncomp"], len(rows.columns), "ncomp").tolist()
 
-        def predict(training: Rows, newx: Floats) -> Floats:
+        def predict(split: Split) -> Floats:
+            training, newx = split.prepared()
             x = pd.DataFrame(training.x, columns=training.columns, copy=False)
             fit = self.port(x, training.y, ncomp=counts[-1], **options)
             return fit.predict(newx, counts).to_numpy()

@@ -1,7 +1,9 @@
 """method="glmnet": each alpha's own default path, read at the grid's lambdas by interpolation."""
 
+import copy
 import dataclasses
 import functools
+import threading
 import warnings
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -12,8 +14,9 @@ import pandas as pd
 from pyimpl._errors import FitWarning
 from pyimpl._inputs import number
 from pyimpl._types import Floats, Ints
-from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Tuning
-from pyimpl.elnet import Observations, check_settings, fit_path, glmnet
+from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Split, Tuning
+from pyimpl.elnet import Observations, Path, Settings, check_settings, fit_path, glmnet
+from pyimpl.elnet.solver import Solver
 
 
 class ElasticNet(Learner):
@@ -34,15 +37,18 @@ class ElasticNet(Learner):
             (dataclasses.replace(settings, alpha=alpha), grid["lambda"][grid["alpha"] == alpha])
             for alpha in np.unique(grid["alpha"]).tolist()
         ]
+        of_all_rows = functools.cache(lambda: _solver(rows, settings))
+        lock = threading.Lock()  # so that it is built once
 
-        def predict(training: Rows, newx: Floats) -> Floats:
-            observed, links = Observations.plain(training.y, training.weights), []
-            for of_alpha, lambdas in paths:
-                path = fit_path(training.x, observed, of_alpha)
-                if path.warning:
-                    warnings.warn(f"in a resample, {path.warning}", FitWarning, stacklevel=1)
-                links.append(path.link(newx, lambdas))
-            return np.hstack(links)
+        def predict(split: Split) -> Floats:
+            if split.is_plain_fold:
+                held_out = split.resample.held_out
+                with lock:
+                    solver, newx = of_all_rows(), rows.x[held_out]
+            else:
+                training, newx = split.prepared()
+                solver, held_out = _solver(training, settings), None
+            return np.hstack([_path(solver, each, held_out).link(newx, s) for each, s in paths])
 
         return predict
 
@@ -60,6 +66,20 @@ class ElasticNet(Learner):
 
     def count_fits(self, grid: Grid) -> int:
         return len(np.unique(grid["alpha"]))
+
+
+def _solver(rows: Rows, settings: Settings) -> Solver:
+    return Solver(rows.x, Observations.plain(rows.y, rows.weights), settings)
+
+
+def _path(shared: Solver, settings: Settings, held_out: Ints | None) -> Path:
+    """What the solver prepared from x does not depend on alpha, so all alphas share it."""
+    solver = copy.copy(shared)
+    solver.settings = settings
+    path = solver.fit(held_out)
+    if path.warning:
+        warnings.warn(f"in a resample, {path.warning}", FitWarning, stacklevel=1)
+    return path
 
 
 LEARNERS = {"glmnet": ElasticNet("glmnet")}

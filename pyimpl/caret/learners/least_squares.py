@@ -8,8 +8,9 @@ import pandas as pd
 
 from pyimpl._inputs import flag
 from pyimpl._types import Floats
-from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Tuning
+from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Split, Tuning
 from pyimpl.linear.least_squares import solve
+from pyimpl.linear.model import lm
 
 _RESPONSE = ".outcome"  # caret's name, which no predictor is likely to have
 
@@ -23,13 +24,14 @@ class LeastSquares(Learner):
     def predictor(self, rows: Rows, grid: Grid, options: Options) -> Predictor:
         for name in options:
             raise TypeError(f"train() got an unexpected keyword argument {name!r}")
-        return lambda training, newx: np.column_stack(
-            [_predictions(training, newx, intercept) for intercept in grid["intercept"]]
-        )
+
+        def predict(split: Split) -> Floats:
+            training, newx = split.prepared()
+            return np.column_stack([_predictions(training, newx, on) for on in grid["intercept"]])
+
+        return predict
 
     def fit(self, x: pd.DataFrame, y: Any, tuning: Tuning, options: Options) -> Any:
-        from pyimpl import lm
-
         data = x.rename(columns=str).assign(**{_RESPONSE: np.asarray(y)})
         return lm(f"{_RESPONSE} ~ {'' if tuning['intercept'] else '0 + '}.", data, **options)
 

@@ -10,7 +10,16 @@ import pandas as pd
 from pyimpl._inputs import Matrix, whole_number
 from pyimpl._problem import Predictors, Problem
 from pyimpl._types import Floats
-from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Tuning, capped
+from pyimpl.caret.learners.base import (
+    Grid,
+    Learner,
+    Options,
+    Predictor,
+    Rows,
+    Split,
+    Tuning,
+    capped,
+)
 from pyimpl.subsets import regsubsets
 from pyimpl.subsets.plan import Method, plan_search
 from pyimpl.subsets.search import search
@@ -32,7 +41,8 @@ class Subsets(Learner):
         sizes = capped(grid["nvmax"], len(rows.columns), "nvmax")
         plan = plan_search(problem, nvmax=sizes[-1], method=self.method, **options)
 
-        def predict(training: Rows, newx: Floats) -> Floats:
+        def predict(split: Split) -> Floats:
+            training, newx = split.prepared()
             found = search(training.x, training.y, training.weights, plan)
             models = map(found.coefficients, capped(sizes, found.sizes[-1], "nvmax"))
             return np.column_stack([a0 + newx[:, used] @ beta for used, a0, beta in models])

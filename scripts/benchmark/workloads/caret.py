@@ -1,0 +1,64 @@
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import pyimpl
+from parity.methods.caret.common import snake_case
+from parity.methods.data import complete, simulated
+from scripts.benchmark.workload import Workload
+
+METHODS = ["glmnet", "lm", "pcr", "pls", "leapForward", "leapBackward"]
+
+
+def hitters() -> dict[str, Any]:
+    return {"formula": "Salary ~ .", "data": complete("Hitters")}
+
+
+def made_up(rows: int, columns: int) -> Callable[[], dict[str, Any]]:
+    return lambda: simulated(np.random.default_rng(1), rows=rows, columns=columns)
+
+
+def train(
+    method: str, plan: str, name: str, inputs: Callable[[], dict[str, Any]], target: float = 2
+) -> Workload:
+    by_formula = inputs is hitters
+    return Workload(
+        f"train, {method}, {plan}, {name}",
+        inputs=inputs,
+        python=lambda **given: pyimpl.train(
+            **given, method=method, tr_control=pyimpl.train_control(plan), rng=1
+        ),
+        r=f"set.seed(1); caret::train({'formula, data' if by_formula else 'x, y'}, "
+        f'method = "{method}", trControl = caret::trainControl("{plan}"))',
+        r_setup="formula <- as.formula(formula)" if by_formula else "x <- as.matrix(x)",
+        python_quantities=lambda fit: {"RMSE": fit.results["RMSE"].to_numpy()},
+        r_quantities="list(RMSE = fit$results$RMSE)",
+        target=target,
+    )
+
+
+def split(function: str, rows: int) -> Workload:
+    port = getattr(pyimpl, snake_case(function))
+    return Workload(
+        f"{snake_case(function)}, {rows} rows",
+        inputs=lambda: {"y": np.random.default_rng(1).lognormal(size=rows)},
+        python=lambda y: port(y, rng=1),
+        r=f"set.seed(1); caret::{function}(y)",
+        python_quantities=lambda split: {"rows": split.popitem()[1] + 1},
+        r_quantities="list(rows = fit[[length(fit)]])",
+    )
+
+
+WORKLOADS = [
+    *(train(m, "cv", "Hitters", hitters, target=20 if m == "glmnet" else 2) for m in METHODS),
+    train("glmnet", "boot", "Hitters", hitters),
+    train("lm", "LOOCV", "Hitters", hitters),
+    *(train(method, "cv", "5000 x 100", made_up(5000, 100)) for method in METHODS),
+    train("glmnet", "cv", "100 x 2000", made_up(100, 2000)),
+    *(
+        split(function, rows)
+        for function in ("createFolds", "createMultiFolds", "createDataPartition", "createResample")
+        for rows in (263, 100_000)
+    ),
+]
