@@ -30,7 +30,7 @@ class ModelMatrix:
 def code(terms: Terms, variables: Mapping[str, Value], n_rows: int) -> ModelMatrix:
     """R's ``model.matrix``. A missing value gives NaN in the columns that depend on it."""
     plans = list(_plans(terms, variables))
-    widths = [math.prod(len(part.suffixes) for part in plan) for plan in plans]
+    widths = [math.prod([len(part.suffixes) for part in plan]) for plan in plans]
     _check_size(n_rows, terms.intercept + sum(widths))
     values = np.empty((terms.intercept + sum(widths), n_rows))
     names = ["(Intercept)"] if terms.intercept else []
@@ -62,10 +62,9 @@ def _plans(terms: Terms, variables: Mapping[str, Value]) -> Iterator[list[_Part]
     needs_constant = not terms.intercept
     covered: set[Term] = {()}
     for term in terms.terms:
-        rests = [term[:k] + term[k + 1 :] for k in range(len(term))]
         plan = []
-        for label, rest in zip(term, rests, strict=True):
-            value = variables[label]
+        for place, label in enumerate(term):
+            value, rest = variables[label], term[:place] + term[place + 1 :]
             if isinstance(value, Factor):
                 all_levels = needs_constant or rest not in covered
                 plan.append(_Part(label, value, _suffixes(label, value, all_levels), all_levels))
@@ -74,12 +73,13 @@ def _plans(terms: Terms, variables: Mapping[str, Value]) -> Iterator[list[_Part]
                 plan.append(_Part(label, value, value.names))
             else:
                 plan.append(_Part(label, value, ("",)))
+            # Terms come by degree, so no later one asks about a smaller part of this one.
+            covered.add(rest)
         if term == (terms.response,):
             message = f"the response {terms.response} is also a predictor, and was dropped as one"
             warnings.warn(message, FitWarning, stacklevel=2)
             plan[0].suffixes = ()
-        # Terms come by degree, so no later one asks about a smaller part of this one.
-        covered.update(rests, [term])
+        covered.add(term)
         yield plan
 
 
@@ -109,20 +109,20 @@ def _check_size(n_rows: int, n_columns: int) -> None:
 
 def _fill(out: Floats, plan: list[_Part]) -> None:
     """All products of the parts' columns, the first part varying fastest. Columns are rows here."""
-    width = len(plan[0].suffixes)
-    out[:width] = _block(plan[0])
-    for part in plan[1:]:
-        block = _block(part).reshape(len(part.suffixes), -1)
-        # Backwards, so that the products so far are overwritten last.
-        for k in reversed(range(len(block))):
-            np.multiply(out[:width], block[k], out=out[k * width : (k + 1) * width])
-        width *= len(block)
+    *leading, last = map(_block, plan)
+    if not leading:
+        out[:] = last
+        return
+    product = leading[0]
+    for block in leading[1:]:
+        product = (block[:, None] * product).reshape(-1, out.shape[1])
+    np.multiply(last[:, None], product, out=out.reshape(len(last), *product.shape))
 
 
 def _block(part: _Part) -> Floats:
     value = part.value
     if not isinstance(value, Factor):
-        return value.values.T if isinstance(value, Basis) else value
+        return value.values.T if isinstance(value, Basis) else value[None]
     count = len(value.levels)
     if value.kind == "ordered" and not part.all_levels:
         block = _polynomial_contrasts(count).take(value.codes, axis=1)

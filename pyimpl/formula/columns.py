@@ -32,7 +32,7 @@ class Columns:
         if column not in self.places:
             close = difflib.get_close_matches(column[:100], self.names, n=1)
             hint = f": did you mean {close[0]!r}?" if close else ""
-            raise InputError(f"{self.name} has no column {column!r}{hint}")
+            raise InputError(f"{self.name} has no column {column[:200]!r}{hint}")
         if column in self.repeated:
             raise InputError(f"{self.name} has more than one column called {column!r}")
         # Private, but data[column] costs more than all else on a small frame. A test watches it.

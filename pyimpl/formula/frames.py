@@ -153,7 +153,7 @@ def _complete_rows(variables: Mapping[str, Value], chosen: Ints, n_rows: int) ->
     kept = chosen[~incomplete[chosen]]
     if len(kept) == 0:
         worst = max(variables, key=lambda label: is_missing(variables[label])[chosen].sum())
-        raise InputError(f"data has no row without missing values: {worst} has the most")
+        raise InputError(f"data has no row without missing values: {worst[:200]} has the most")
     return kept
 
 
