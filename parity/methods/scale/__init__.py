@@ -23,7 +23,7 @@ from parity.methods.data import simulated, x_and_y
 
 def port(x: pd.DataFrame, center: Any, scale: Any, every: int) -> Quantities:
     scaled = pyimpl.scale(x, center=center, scale=scale)
-    used = {name.removeprefix("scaled:"): [*by.values()] for name, by in scaled.attrs.items()}
+    used = {str(name).removeprefix("scaled:"): [*by.values()] for name, by in scaled.attrs.items()}
     return {"scaled": scaled[::every], **used}
 
 
