@@ -17,6 +17,7 @@ PACKAGES = {
     "lm": "lm",
     "step": "step",
     "stepwise": "step",
+    "regsubsets": "regsubsets",
     "prcomp": "pca",
     "princomp": "pca",
     "pcr": "pls",
