@@ -14,7 +14,6 @@ ROUNDING_NOISE = 1e-26
 _ESTIMABLE_TOLERANCE = 1e-6  # as in R's predict
 _FULL_LEVERAGE = 1 - 1e-10  # beyond this, a leave-one-out error is rounding noise over noise
 _BLOCK_ENTRIES = 2**17  # of the rows factorised at once, so that they stay in the cache
-_PANEL = 32  # columns that LAPACK handles together
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,13 @@ class Solution:
         return _back_substitute(self._kept_columns(self.factor), np.eye(len(self.kept)))
 
     def leverages(self, weighted_x: Floats) -> Floats:
-        triangle, x = self._kept_columns(self.factor), self._kept_columns(weighted_x)
-        coordinates = _back_substitute(triangle, x.T, transpose=True)
-        return np.minimum(np.einsum("ij,ij->j", coordinates, coordinates), 1.0)
+        """``weighted_x`` is overwritten."""
+        from scipy.linalg.blas import dtrmm
+
+        if len(self.kept) == 0:
+            return np.zeros(len(weighted_x))
+        basis = dtrmm(1.0, self.inverse(), self._kept_columns(weighted_x), side=1, overwrite_b=True)
+        return np.minimum(np.einsum("ij,ij->i", basis, basis), 1.0)
 
     @np.errstate(invalid="ignore")
     def breaks_aliasing(self, x: Floats) -> bool:
@@ -81,12 +84,13 @@ def triangular_factor(x: Floats, y: Floats, weights: Floats | None) -> Floats:
     width = x.shape[1] + 1
     factor = np.empty((0, width))
     height = max(_BLOCK_ENTRIES // width, 8 * width)
+    panel = min(4 + width // 6, 32)  # the columns that LAPACK handles together
     for start in range(0, len(x), height):
         rows = slice(start, start + height)
         shares = None if weights is None else weights[rows]
         block = _stacked(factor, weighted(x[rows], shares), weighted(y[rows], shares))
         if len(block):
-            reflected = dgeqrt(min(_PANEL, *block.shape), block, overwrite_a=True)[0]
+            reflected = dgeqrt(min(panel, *block.shape), block, overwrite_a=True)[0]
             factor = np.triu(reflected[:width])
     return factor
 

@@ -26,17 +26,17 @@ class Rule(Protocol):
 
 @dataclass(frozen=True)
 class Criterion:
-    """Move to the best model, until that is the current one."""
+    """Move to the model of lowest ``value``, until that is the current one."""
 
     name: str
     value: Callable[[Fits], Floats]
-    maximise: bool = False
+    shown: Callable[[Fits], Floats] | None = None  # what to report, if not the value
 
     def scores(self, options: Fits) -> Floats:
-        return -self.value(options) if self.maximise else self.value(options)
+        return self.value(options)
 
     def report(self, path: Fits) -> Floats:
-        return self.value(path)
+        return (self.shown or self.value)(path)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,6 @@ class Significance:
         x = np.minimum(before.rss, after.rss) / np.maximum(before.rss, after.rss)
         p_values = np.where(a * b > 0, betainc(a, b, x), np.nan)
         # Far in the tail, the start of the continued fraction still ranks the terms.
-        tail = (
-            a * np.log(x) + b * np.log1p(-x) - betaln(a, b) - np.log(a - x * a * (a + b) / (a + 1))
-        )
+        fraction = a - x * a * (a + b) / (a + 1)
+        tail = a * np.log(x) + b * np.log1p(-x) - betaln(a, b) - np.log(fraction)
         return np.where(p_values < _SMALLEST_P, tail, np.log(p_values))

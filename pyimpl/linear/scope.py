@@ -42,15 +42,20 @@ class Scope:
     def has_fixed_coding(self, frame: ModelFrame, start: Terms) -> bool:
         """Whether each term has the same columns in every model that a search can reach.
 
-        It has if a factor always gets contrasts: there is an intercept, and the rest of the
-        factor's term is in the model whenever that term is.
+        It has if factors always get contrasts, which takes an intercept and their terms' margins.
         """
         factors = {label for label, value in frame.variables.items() if isinstance(value, Factor)}
-        coded = [term for term in self.upper.terms if not factors.isdisjoint(term)]
-        if coded and not start.intercept:
-            return False
+        return not factors or (start.intercept and self._keeps_margins(start, factors))
+
+    def has_fixed_spelling(self, start: Terms) -> bool:
+        """Whether no addition can turn an ``a:b`` of the model into ``b:a``."""
+        in_order = start.with_terms(start.terms).terms == start.terms
+        return in_order and self._keeps_margins(start, set(self.upper.variables))
+
+    def _keeps_margins(self, start: Terms, labels: set[str]) -> bool:
+        """Whether a model with an interaction always has it without each of ``labels`` too."""
         lower = [self.term(number) for number in np.flatnonzero(~self._free)[1:]]
-        return all(_has_margins(terms, factors) for terms in (self.upper.terms, start.terms, lower))
+        return all(_has_margins(terms, labels) for terms in (self.upper.terms, start.terms, lower))
 
     def _nestings(self) -> tuple[Ints, Ints]:
         """All pairs of a term and another that contains it."""
@@ -76,6 +81,7 @@ class _Numbers(dict[Term | frozenset[str], int]):
         return number
 
 
-def _has_margins(terms: Iterable[Term], factors: set[str]) -> bool:
-    present = {frozenset(), *map(frozenset, terms)}
-    return all(term - {label} in present for term in present for label in term & factors)
+def _has_margins(terms: Iterable[Term], labels: set[str]) -> bool:
+    present = set(map(frozenset, terms))
+    interactions = (term for term in present if len(term) > 1)
+    return all(term - {label} in present for term in interactions for label in term & labels)

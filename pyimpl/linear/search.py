@@ -12,7 +12,7 @@ from pyimpl.formula import ModelFrame, Terms
 from pyimpl.linear.rules import Rule
 from pyimpl.linear.scope import Scope
 from pyimpl.linear.source import design
-from pyimpl.linear.space import Fits, Space
+from pyimpl.linear.space import NO_FITS, Fits, Space
 
 Direction: TypeAlias = Literal["both", "backward", "forward"]
 DIRECTIONS: tuple[Direction, ...] = ("both", "backward", "forward")
@@ -30,11 +30,18 @@ class Visit:
     fit: Fits
     moves: Ints  # 0 to stay, then minus each term that can leave, then each that can enter
     options: Fits  # the model after each move
+    bases: tuple[Fits, Fits]  # the model as the drops see it, and as the additions do
+
+    def origins(self) -> Fits:
+        """The model before each move."""
+        return Fits.join(self.bases).take((self.moves > 0).astype(np.int64))
 
 
 class Search:
-    """Dropping or adding a term can change how factors in other terms are coded. R's ``drop1`` and
-    ``add1`` overlook that when they weigh a move, and so does a search unless it is to ``recode``.
+    """Moves within a scope, on the rows of one frame.
+
+    Unless coding is fixed, a move changes the columns of other terms too. R's ``drop1`` and
+    ``add1`` overlook that when they weigh it, and so does a search that is not told to ``recode``.
     """
 
     def __init__(
@@ -49,14 +56,15 @@ class Search:
     ) -> None:
         self.scope, self._frame, self._start, self._direction = scope, frame, start, direction
         self._y, self._leave_one_out = frame.response(), leave_one_out
-        fixed, terms = scope.has_fixed_coding(frame, start), scope.upper.terms
-        self._recode = recode and not fixed
-        too_many = len(terms) > _MOST_TERMS_AT_ONCE and len(terms[-1]) > 1
-        self._shared = self._space(scope.upper) if fixed and not too_many else None
+        self._recode, self._fixed = recode, scope.has_fixed_coding(frame, start)
+        respells = not (recode or direction == "backward" or scope.has_fixed_spelling(start))
+        too_many = len(scope.upper.terms) > _MOST_TERMS_AT_ONCE and len(scope.upper.terms[-1]) > 1
+        at_once = self._fixed and not respells and not too_many
+        self._shared = self._space(scope.upper) if at_once else None
 
     def run(self, rule: Rule, steps: float = math.inf) -> Iterator[Visit]:
         """Each model in turn. None comes twice, so the search always ends."""
-        change, terms, seen = "", self._start, set()
+        change, terms, seen = "", self._start, set[bytes]()
         while len(seen) <= steps:
             model = self.scope.numbers(terms.terms)
             if (key := np.sort(model).tobytes()) in seen:
@@ -83,26 +91,29 @@ class Search:
         adds = model[:0] if self._direction == "backward" else self.scope.addable(model)
         moves = np.concatenate(([0], -drops, adds))
         if self._shared:
-            tables = [self._shared.select(model)]
-            tables += [self._shared.dropping(drops)] if len(drops) else []
-            tables += [self._shared.adding(adds)] if len(adds) else []
-            return Visit(change, terms, tables[0], moves, Fits.join(tables))
-        space, fit = self._fitted(terms)
-        if self._recode:
-            tables = [fit, *(self._fitted(self._after(terms, move))[1] for move in moves[1:])]
+            fit = base = self._shared.select(model)
+            tables = [self._shared.dropping(drops), self._shared.adding(adds)]
+        elif self._recode and not self._fixed:
+            fit = base = self._fitted(terms)[1]
+            tables = [self._fitted(self._after(terms, move))[1] for move in moves[1:]]
         else:
-            tables = [fit]
-            tables += [space.dropping(_places(drops, model))] if len(drops) else []
-            if len(adds):
-                base, added = self._adding_together(terms, model, adds)
-                tables = [*(tables if len(drops) else [base]), added]
-        return Visit(change, terms, fit, moves, Fits.join(tables))
+            space, fit = self._fitted(terms)
+            base, added = self._add1(terms, adds) if len(adds) else (fit, NO_FITS)
+            tables = [space.dropping(_places(drops, model)), added]
+        options = Fits.join([fit if len(drops) else base, *tables])
+        return Visit(change, terms, fit, moves, options, (fit, base))
 
-    def _adding_together(self, terms: Terms, model: Ints, adds: Ints) -> tuple[Fits, Fits]:
-        """The model and each addition, all coded as in the formula that has every addition."""
+    def _add1(self, terms: Terms, adds: Ints) -> tuple[Fits, Fits]:
+        """The model and each addition, coded as in the formula that has every addition.
+
+        R leaves out of them an interaction that this formula spells in another order.
+        """
         together = self.scope.upper.with_terms([*terms.terms, *map(self.scope.term, adds)])
         space, numbers = self._space(together), self.scope.numbers(together.terms)
-        return space.select(_places(model, numbers)), space.adding(_places(adds, numbers))
+        found = self.scope.numbers(
+            term for term in terms.terms if self._recode or term in together.terms
+        )
+        return space.select(_places(found, numbers)), space.adding(_places(adds, numbers))
 
     def _fitted(self, terms: Terms) -> tuple[Space, Fits]:
         space = self._space(terms)
@@ -131,7 +142,7 @@ def anova_table(path: list[Visit], rule: Rule, n: int) -> dict[str, Any]:
 def _best_move(visit: Visit, rule: Rule) -> int:
     """A term that adds no column leaves first and never enters. A tie goes to the earlier move."""
     moves, (ranks, _, losses) = visit.moves, visit.options
-    idle = ranks == ranks[0]
+    idle = ranks == visit.origins().rank
     if len(aliased := moves[idle & (moves < 0)]):
         return int(aliased[-1])
     scores = rule.scores(visit.options)

@@ -5,6 +5,7 @@ rotated so that the model's columns form a triangle. Rotations lose no digits, h
 ill-conditioned the columns are.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +26,11 @@ class Fits(NamedTuple):
         return Fits(self.rank[chosen], self.rss[chosen], self.loss[chosen])
 
     @staticmethod
-    def join(parts: "list[Fits]") -> "Fits":
+    def join(parts: "Iterable[Fits]") -> "Fits":
         return Fits(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+NO_FITS = Fits(np.empty(0, dtype=np.int64), np.empty(0), np.empty(0))
 
 
 class Space:
@@ -52,6 +56,8 @@ class Space:
         return self._fit(self._vectors, len(self._kept))
 
     def adding(self, terms: Ints) -> Fits:
+        if len(terms) == 0:
+            return NO_FITS
         columns, widths = self._columns(terms)
         rank = len(self._kept)
         directions = np.ascontiguousarray(self._vectors[columns, rank:])
@@ -62,6 +68,8 @@ class Space:
         return self._fits(rank + gained, rss, self._press(directions, widths, slice(rank, None), 1))
 
     def dropping(self, terms: Ints) -> Fits:
+        if len(terms) == 0:
+            return NO_FITS
         rank = len(self._kept)
         if rank < len(self._model):  # an aliased column may take the place of one that leaves
             return Fits.join([self._refit_without(term) for term in terms])

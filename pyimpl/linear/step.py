@@ -66,9 +66,7 @@ def step(
     if trace:
         print("\n\n".join(_describe(visit, search, rule) for visit in accepted))
     if len(accepted) < len(path):
-        message = (
-            f"as in R, the move {path[-1].change!r} was kept though it raised {rule.name}"
-        )
+        message = f"as in R, the move {path[-1].change!r} was kept though it raised {rule.name}"
         warnings.warn(message, FitWarning, stacklevel=2)
     return chosen_model(source, frame, path[-1].terms, anova_table(accepted, rule, fit.nobs))
 
@@ -140,8 +138,8 @@ def _until_rise(path: list[Visit], rule: Criterion) -> list[Visit]:
 
 def _describe(visit: Visit, search: Search, rule: Criterion) -> str:
     """The model and its moves, best first, as R's trace shows them."""
-    ranks, rss, _ = visit.options
-    changes = np.abs([ranks - ranks[0], rss - rss[0]])
+    (ranks, rss, _), origins = visit.options, visit.origins()
+    changes = np.abs([ranks - origins.rank, rss - origins.rss])
     changes[:, 0] = np.nan
     table = pd.DataFrame(
         {

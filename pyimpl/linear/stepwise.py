@@ -74,9 +74,7 @@ def select(
     n = count_rows(frame)
     rule = Significance(n, level) if criterion == "p" else _criterion(criterion, frame)
     start = frame.terms if direction == "backward" else frame.terms.with_terms([])
-    search = Search(
-        frame, scope, start, direction, recode=criterion != "p", leave_one_out=criterion == "press"
-    )
+    search = Search(frame, scope, start, direction, recode=True, leave_one_out=criterion == "press")
     path = list(search.run(rule))
     if path[0].fit.rank[0] == n:
         raise InputError(
@@ -92,11 +90,9 @@ def select(
 def _criterion(name: CriterionName, frame: ModelFrame) -> Criterion:
     n = count_rows(frame)
 
-    def rule(heading: str, value: Callable[[Fits], Floats], *, maximise: bool = False) -> Criterion:
+    def rule(heading: str, value: Callable[[Fits], Floats]) -> Criterion:
         # A model with no residuals cannot be judged, so it is never chosen.
-        return Criterion(
-            heading, lambda fits: np.where(fits.rank < n, value(fits), np.nan), maximise
-        )
+        return Criterion(heading, lambda fits: np.where(fits.rank < n, value(fits), np.nan))
 
     if name == "press":
         return rule("PRESS", lambda fits: fits.loss)
@@ -105,12 +101,12 @@ def _criterion(name: CriterionName, frame: ModelFrame) -> Criterion:
         return rule("Cp", lambda fits: _criteria.mallows_cp(fits.rss, n, fits.rank, sigma2=sigma2))
     if name == "adjr2":
         null_rss, intercept = _solve(frame, frame.terms.with_terms([])).rss, frame.terms.intercept
-        return rule(
-            "Adj. R2",
-            lambda fits: _criteria.adjusted_r_squared(
+        # The error variance ranks models alike, and keeps its digits where adjusted R2 is near 1.
+        return replace(
+            rule("Adj. R2", lambda fits: fits.rss / np.maximum(n - fits.rank, 1)),
+            shown=lambda fits: _criteria.adjusted_r_squared(
                 fits.rss, n, fits.rank, null_rss=null_rss, intercept=intercept
             ),
-            maximise=True,
         )
     (heading, function), logs = _LIKELIHOOD_CRITERIA[name], log_weights(frame)
     return rule(heading, lambda fits: function(fits.rss, n, fits.rank, log_weights=logs))

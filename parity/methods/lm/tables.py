@@ -52,7 +52,7 @@ def random_inputs(random: np.random.Generator) -> dict[str, Any]:
     """``data`` with the numbers x1, x2, ..., the factors f, g and h, and y; perhaps ``weights``."""
     rows = int(random.choice([40, 75, 200]))
     correlation = random.choice([0, 0.5, 0.9])
-    made = simulated(random, rows=rows, columns=random.integers(3, 9), correlation=correlation)
+    made = simulated(random, rows=rows, columns=int(random.integers(3, 9)), correlation=correlation)
     data, y = made["x"], made["y"]
     for name, count in {"f": 3, "g": 2, "h": 4}.items():
         codes = random.permutation(rows) % count

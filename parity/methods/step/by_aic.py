@@ -15,6 +15,7 @@ from parity.cases import (
     IllConditioned,
     Quantities,
     RAcceptsNonsense,
+    RIsWrong,
     r_script,
 )
 from parity.methods.data import complete
@@ -23,6 +24,11 @@ from parity.methods.lm.tables import chance, crossed, small
 from parity.methods.step.traces import RULES, quantities
 
 SCRIPT = r_script(__file__, "../lm/model.R", "step.R")
+ZERO_WEIGHTS = RIsWrong(
+    "The trace subtracts rows of zero weight twice from the residual degrees of freedom.",
+    proof=r_script(__file__, "../lm/model.R", "step.R", "refitted_df.R"),
+)
+WIDE = " + ".join(f"x{column}" for column in range(1, 21))
 HITTERS = (
     "~ AtBat + Hits + HmRun + Runs + RBI + Walks + Years + CAtBat + CHits + CHmRun + CRuns + CRBI"
     " + CWalks + League + Division + PutOuts + Assists + Errors + NewLeague"
@@ -70,7 +76,9 @@ def draw(random: np.random.Generator) -> Case:
         start = terms
     intercept = "0" if chance(random, 0.15) else "1"
     inputs |= {"formula": "y " + _sum([intercept, *start]), "options": options}
-    return Case("step/draw", SCRIPT, port, lambda: inputs, RULES)
+    weights, complete_rows = inputs["weights"], inputs["data"].y.notna()
+    expect = Agreement() if weights is None or weights[complete_rows].all() else ZERO_WEIGHTS
+    return Case("step/draw", SCRIPT, port, lambda: inputs, RULES, expect)
 
 
 def _sum(terms: list[str]) -> str:
@@ -83,6 +91,11 @@ def _hitters() -> pd.DataFrame:
 
 def _with_copies() -> pd.DataFrame:
     return small().assign(z=lambda table: table.x4, z2=lambda table: table.x6)
+
+
+def _group_offset() -> pd.DataFrame:
+    """Beside f, g is weighed as one column, but it enters as two."""
+    return crossed().assign(y=lambda table: table.c + 0.5 * (table.g == "v"))
 
 
 def _with_gap() -> pd.DataFrame:
@@ -101,11 +114,12 @@ CASES = [
         "Credit",
         upper="~ .^2",
     ),
-    case("mtcars-weights", "mpg ~ . - cyl + factor(cyl)", "mtcars", weights=(1, 2.5, 0, 1)),
+    case("mtcars-weights", "mpg ~ . - cyl + factor(cyl)", "mtcars", weights=(1, 2.5, 0.5)),
+    case("zero-weights", "mpg ~ .", "mtcars", weights=(1, 2.5, 0, 1), expect=ZERO_WEIGHTS),
     case("swiss-two-steps", "Fertility ~ .^2", "swiss", steps=2),
     case("longley", "Employed ~ .", "longley", direction="both"),
     case("warpbreaks-no-intercept", "breaks ~ 0 + wool * tension", "warpbreaks", k=12.0),
-    case("wide", "y ~ 1", tables.wide, upper=_sum([f"x{i}" for i in range(1, 21)]), steps=8),
+    case("wide", "y ~ 1", tables.wide, upper=f"~ {WIDE}", steps=8),
     case(
         "forward-until-saturated",
         "y ~ 1",
@@ -117,6 +131,10 @@ CASES = [
     case("down-to-nothing", "y ~ 0 + c + g", crossed),
     case("lower-interaction-without-margins", "y ~ a * b + c", crossed, lower="~ a:b"),
     case("recoded-interaction", "y ~ f * c + f:g", crossed, lower="~ f:c", upper="~ f * c + f * g"),
+    case("respelt-interaction", "y ~ x3:x1 + x1 + x4", upper="~ . + x2 + x3 + x5"),
+    case("respelt-factor-interaction", "y ~ c:f + f", crossed, upper="~ . + c + a * b"),
+    case("move-raises-aic", "y ~ 0", _group_offset, upper="~ f + g", k=3.0),
+    case("over-500-terms", "y ~ x1", tables.wide, upper=f"~ ({WIDE})^3", steps=4),
     case(
         "degree-10",
         "y ~ .",

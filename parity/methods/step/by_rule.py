@@ -12,8 +12,9 @@ from parity.methods.data import complete
 from parity.methods.lm import tables
 from parity.methods.step.traces import RULES, quantities
 
-SCRIPT = r_script(__file__, "../lm/model.R", "search.R", "stepwise.R")
-BOOTSTRAP = r_script(__file__, "../lm/model.R", "search.R", "bootstrap.R")
+SEARCH = r_script(__file__, "../lm/model.R", "search.R")
+SCRIPT = f"{SEARCH}\n{r_script(__file__, 'stepwise.R')}"
+BOOTSTRAP = f"{SEARCH}\n{r_script(__file__, 'bootstrap.R')}"
 DIRECTIONS = ("forward", "backward", "both")
 CRITERIA = ("p", "adjr2", "press", "cp", "aic", "aicc", "bic")
 

@@ -17,6 +17,15 @@ stepwise <- function(formula, data, weights, direction, criterion, level) {
     )
   }
 
+  # add1 and drop1 can test the wrong columns unless every term comes with all its margins.
+  variables <- lapply(strsplit(labels(terms(full)), ":"), sort)
+  has_margins <- function(term) length(term) == 1 || all(combn(term, length(term) - 1, list) %in% variables)
+  regular <- attr(terms(full), "intercept") && all(vapply(variables, has_margins, NA))
+  f_tests <- function(fit, terms, sign) {
+    if (regular) return((if (sign == "+") add1 else drop1)(fit, terms, test = "F")[-1, ])
+    do.call(rbind, lapply(terms, function(term) anova(fit, moved(fit, paste(sign, term)))[2, ]))
+  }
+
   # Each of these two returns the next move, or NULL to stop. A term that adds no column goes first.
   by_criterion <- function(fit, drops, adds) {
     moves <- c(sprintf("- %s", drops), sprintf("+ %s", adds))
@@ -30,15 +39,16 @@ stepwise <- function(formula, data, weights, direction, criterion, level) {
   }
   by_p_value <- function(fit, drops, adds) {
     if (length(drops)) {
-      tests <- drop1(fit, drops, test = "F")[-1, ]
+      tests <- f_tests(fit, drops, "-")
       if (any(tests$Df == 0)) return(paste("-", drops[max(which(tests$Df == 0))]))
       p <- tests$`Pr(>F)`
       if (max(p) > level) return(paste("-", drops[which.max(p)]))
     }
     if (length(adds)) {
-      tests <- add1(fit, adds, test = "F")[-1, ]
+      tests <- f_tests(fit, adds, "+")
       # Logarithms still rank the terms where the p-values themselves underflow.
-      p <- pf(tests$`F value`, tests$Df, df.residual(fit) - tests$Df, lower.tail = FALSE, log.p = TRUE)
+      left <- df.residual(fit) - tests$Df
+      p <- pf(tests$F, tests$Df, left, lower.tail = FALSE, log.p = TRUE)
       if (any(p < log(level), na.rm = TRUE)) return(paste("+", adds[which.min(p)]))
     }
   }

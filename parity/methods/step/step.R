@@ -3,7 +3,7 @@ fit <- fit_model(formula, data, weights)
 if (!is.null(options$scope)) options$scope <- lapply(options$scope, as.formula)
 chosen <- suppressWarnings(do.call(step, c(list(fit, trace = 0), options)))
 trace <- chosen$anova
-c(coefficients_of(chosen), list(
+answer <- c(coefficients_of(chosen), list(
   terms = paste(labels(terms(chosen)), collapse = " + "),
   step = as.character(trace$Step),
   df = as.numeric(trace$Df),
@@ -14,3 +14,4 @@ c(coefficients_of(chosen), list(
   .rss = max(trace$`Resid. Dev`),
   .unit = nobs(fit)
 ))
+answer

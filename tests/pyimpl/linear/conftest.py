@@ -1,0 +1,8 @@
+import pytest
+
+import pyimpl
+
+
+@pytest.fixture
+def hitters():
+    return pyimpl.dataset("Hitters").dropna()
