@@ -1,12 +1,14 @@
 """A case: one question put to both R and a port, and what their answers should have in common."""
 
 import inspect
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from parity.comparison.rules import Rule
 
@@ -98,3 +100,16 @@ def named_inputs(port: Port, inputs: Inputs) -> dict[str, Any]:
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
         return dict(inputs)
     return {name: value for name, value in inputs.items() if name in parameters}
+
+
+def describe_inputs(inputs: Inputs) -> str:
+    """One line, with the shapes of the large ones."""
+    return ", ".join(f"{name} = {_brief(value)}" for name, value in inputs.items())
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"({describe_inputs(value)})"
+    if isinstance(value, pd.DataFrame | pd.Series) or getattr(value, "size", 0) > 6:
+        return f"<{' x '.join(map(str, value.shape))} values>"
+    return textwrap.shorten(repr(value.tolist() if hasattr(value, "tolist") else value), 160)

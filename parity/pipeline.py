@@ -18,6 +18,7 @@ from parity.cases import (
     Port,
     RAcceptsNonsense,
     RIsWrong,
+    describe_inputs,
     named_inputs,
 )
 from parity.comparison.gaps import format_digits, measure
@@ -69,15 +70,20 @@ def attempt(port: Port, inputs: Inputs) -> Attempt:
 
 
 def run_case(case: Case, source: Source) -> CaseResult:
-    return replace(_outcome(case, source), r_code=case.r, python_code=source_code(case.port))
-
-
-def _outcome(case: Case, source: Source) -> CaseResult:
     try:
         inputs = case.inputs()
     except Exception as error:  # inputs are made with the ports too
         failure = f"making the inputs raised {type(error).__name__}: {error}"
         return CaseResult(case.id, Verdict.DIFFER, message=failure)
+    return replace(
+        _outcome(case, inputs, source),
+        inputs=describe_inputs(inputs),
+        r_code=case.r,
+        python_code=source_code(case.port),
+    )
+
+
+def _outcome(case: Case, inputs: Inputs, source: Source) -> CaseResult:
     try:
         answers = {name: source.answer(name, q) for name, q in questions(case, inputs).items()}
         result = _Trial(case, inputs, answers, attempt(case.port, inputs)).judge()

@@ -1,5 +1,6 @@
 """What a run found: plain data for the terminal, JSON, JUnit and HTML."""
 
+import html
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ class CaseResult:
     gaps: tuple[Gap, ...] = ()
     causes: tuple[Cause, ...] = ()
     headlines: Mapping[str, str] = field(default_factory=dict)
+    inputs: str = ""  # a description
     r_code: str = ""
     python_code: str = ""
     r_warnings: tuple[str, ...] = ()
@@ -95,6 +97,13 @@ class Run:
 
     def __bool__(self) -> bool:
         return self.verdict.passed
+
+    def _repr_html_(self) -> str:
+        """The whole report, in a frame that keeps its style and script from the notebook."""
+        from parity.report.html import render
+
+        page = html.escape(render(self))
+        return f'<iframe srcdoc="{page}" title="rparity" style="width:100%;height:32rem"></iframe>'
 
     def __repr__(self) -> str:
         return "\n".join([f"{self.title}: {self.tally}", *map(repr, self.failures), *self.notes])

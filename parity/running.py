@@ -21,7 +21,7 @@ _DEPEND_ON_ROW_ORDER = {"seed", "segments"}
 
 
 def run_cases(cases: Sequence[Case], *, live: bool, workers: Workers) -> Iterator[CaseResult]:
-    if live:
+    if live and not workers.scheduler:
         LiveR().answer("", Question("NULL"))  # say once, not for each case, that there is no R
     return workers.map(functools.partial(_run_stored, live=live), [case.id for case in cases])
 

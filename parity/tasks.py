@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from parity.cluster import dask_executor, with_the_same_code
 from parity.errors import ParityError
 
 Item = TypeVar("Item")
@@ -19,17 +20,19 @@ class Workers:
     """Where tasks run. Functions, items and outcomes must pickle."""
 
     jobs: int = 1
+    scheduler: str | None = None  # a Dask cluster's address; its workers share no disk with us
 
     def map(self, function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
         """The outcomes, in the order of the items."""
-        if self.jobs == 1 or len(items) < 2:
+        if self.scheduler:
+            function, pool = with_the_same_code(function), dask_executor(self.scheduler)
+        elif self.jobs > 1 and len(items) > 1:
+            pool = _processes(min(self.jobs, len(items)))
+        else:
             yield from map(function, items)
             return
-        with _processes(min(self.jobs, len(items))) as executor:
-            try:
-                yield from executor.map(function, items)
-            except BrokenExecutor as error:
-                raise ParityError("a worker process was killed, perhaps for its memory") from error
+        with pool as executor:
+            yield from executor.map(function, items)
 
 
 @contextmanager
@@ -39,6 +42,8 @@ def _processes(count: int) -> Iterator[Executor]:
     executor = ProcessPoolExecutor(count, context, initializer=_use_one_core)
     try:
         yield executor
+    except BrokenExecutor as error:
+        raise ParityError("a worker process was killed, perhaps for its memory") from error
     finally:
         executor.shutdown(cancel_futures=True)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from parity.cli.options import Jobs, Json, Junit, Live
+from parity.cli.options import Html, Jobs, Json, Junit, Live, Scheduler
 from parity.cli.output import console, finish, with_progress
 from parity.errors import ParityError
 
@@ -20,8 +20,10 @@ def run(
     patterns: Patterns = None,
     live: Live = False,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
     json: Json = None,
     junit: Junit = None,
+    html: Html = None,
 ) -> None:
     """Check pyimpl's ports against R."""
     from parity import methods
@@ -30,10 +32,13 @@ def run(
     from parity.tasks import Workers
 
     cases = methods.select(patterns or ())
-    results = run_cases(cases, live=live, workers=Workers(jobs))
+    results = run_cases(cases, live=live, workers=Workers(jobs, scheduler))
     title = f"pyimpl beside {'live' if live else 'frozen'} R"
     finish(
-        Run(title, tuple(with_progress(results, len(cases), "Checking"))), json=json, junit=junit
+        Run(title, tuple(with_progress(results, len(cases), "Checking"))),
+        json=json,
+        junit=junit,
+        html=html,
     )
 
 
@@ -54,7 +59,7 @@ def show(
         listed = "\n  ".join(found.id for found in [chosen, *others])
         raise ParityError(f"{case!r} matches {len(others) + 1} cases. Name one:\n  {listed}")
     result = run_case(chosen, source(live=live))
-    print_case(console(), result, chosen.inputs(), most=None if everything else 20)
+    print_case(console(), result, most=None if everything else 20)
     raise typer.Exit(EXIT_STATUS[result.verdict])
 
 

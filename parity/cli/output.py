@@ -1,5 +1,6 @@
 """What every command prints and writes."""
 
+import importlib
 import logging
 from collections.abc import Iterable
 from pathlib import Path
@@ -43,14 +44,15 @@ def announce_compiling() -> None:
     logger.addHandler(Once())
 
 
-def finish(run: "Run", *, json: Path | None, junit: Path | None) -> NoReturn:
+def finish(
+    run: "Run", *, json: Path | None, junit: Path | None, html: Path | None = None
+) -> NoReturn:
     """Print the run, write the files that were asked for, and exit with its status."""
     from parity.files import write_atomically
-    from parity.report import json_report, terminal
-    from parity.report import junit as junit_report
+    from parity.report import terminal
 
     terminal.print_run(console(), run)
-    for path, render in (json, json_report.render), (junit, junit_report.render):
+    for path, writer in (json, "json_report"), (junit, "junit"), (html, "html"):
         if path:
-            write_atomically(path, render(run))
+            write_atomically(path, importlib.import_module(f"parity.report.{writer}").render(run))
     raise typer.Exit(run.exit_status)

@@ -1,9 +1,7 @@
 """A run as a short table, and a case in full."""
 
 from collections.abc import Mapping
-from typing import Any
 
-import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -88,12 +86,10 @@ def _print_headlines(console: Console, run: Run) -> None:
         console.print(made, "")
 
 
-def print_case(
-    console: Console, result: CaseResult, inputs: Mapping[str, Any], *, most: int | None
-) -> None:
+def print_case(console: Console, result: CaseResult, *, most: int | None) -> None:
     """The code of both sides, and up to ``most`` entries of each quantity side by side."""
     sections = {
-        "Inputs": "\n".join(f"{name} = {_brief(value)}" for name, value in inputs.items()),
+        "Inputs": result.inputs,
         "R": result.r_code,
         "R warned": "\n".join(result.r_warnings),
         "Python": result.python_code,
@@ -113,12 +109,3 @@ def print_case(
             console.print(f"{gap.entries - made.row_count} more; --all shows them.", style="dim")
         console.print()
     console.print(repr(result), style=COLOURS[result.verdict], soft_wrap=True)
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key}: {_brief(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, pd.DataFrame | pd.Series) or getattr(value, "size", 0) > 10:
-        return f"<{type(value).__name__}, {' x '.join(map(str, value.shape))}>"
-    text = repr(value)
-    return text if len(text) <= 200 else text[:200] + "..."

@@ -2,6 +2,7 @@
 # Values cross as nodes: list(type =, data =, and R's own attributes).
 
 MAX_NESTING <- 50
+PARTS_OF_R <- c("base", "datasets", "graphics", "grDevices", "methods", "stats", "tools", "utils")
 KEPT_CLASSES <- c("ordered", "factor", "data.frame", "Date", "POSIXct", "POSIXt")
 
 from_node <- function(node) {
@@ -71,7 +72,7 @@ start_afresh <- function() {
 named_packages <- function(code) {
   pattern <- "(library\\(|require\\(|method = )[\"']?\\K[\\w.]+|[\\w.]+(?=::)"
   named <- unique(regmatches(code, gregexpr(pattern, code, perl = TRUE))[[1]])
-  sort(intersect(named, loadedNamespaces()), method = "radix")
+  sort(setdiff(intersect(named, loadedNamespaces()), PARTS_OF_R), method = "radix")
 }
 
 provenance <- function(code) {
