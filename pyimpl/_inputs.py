@@ -35,7 +35,7 @@ def numbered(prefix: str, count: int, start: int = 1) -> Labels:
 
 def as_matrix(x: MatrixLike, name: str = "x", *, prefix: str = "V") -> Matrix:
     """A numeric, finite, non-empty matrix. An array's columns are called ``prefix`` 1, 2, ..."""
-    values = _as_floats(x, name)
+    values = as_floats(x, name)
     if values.ndim != 2:
         raise InputError(
             f"{name} must be a matrix of rows and columns, not of shape {values.shape}"
@@ -92,7 +92,7 @@ def check_rows(given: Any, name: str, *, like: Matrix) -> None:
 
 def as_vector(given: VectorLike, name: str, *, like: Matrix) -> Floats:
     """One finite number for each row of ``like``, as a contiguous array of its own."""
-    values = _as_floats(given, name)
+    values = as_floats(given, name)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
@@ -177,7 +177,7 @@ def number(value: object, name: str, *, least: float = -math.inf, most: float = 
     return float(value)
 
 
-def _as_floats(given: Any, name: str) -> Floats:
+def as_floats(given: Any, name: str) -> Floats:
     sparse = sys.modules.get("scipy.sparse")  # not imported means that nothing is sparse
     if sparse and sparse.issparse(given):
         raise InputError(f"{name} is sparse, which is not supported: pass {name}.toarray()")

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
-Labels: TypeAlias = "pd.Index[Any]"
+Labels: TypeAlias = pd.Index
 
 MatrixLike: TypeAlias = pd.DataFrame | ArrayLike
-VectorLike: TypeAlias = "pd.Series[Any] | ArrayLike"
+VectorLike: TypeAlias = pd.Series | ArrayLike
 # Rows or columns: labels, a mask, or integer positions from 0.
-Selection: TypeAlias = "str | int | Sequence[Any] | NDArray[Any] | pd.Series[Any] | pd.Index[Any]"
+Selection: TypeAlias = str | int | Sequence[Any] | NDArray[Any] | pd.Series | pd.Index

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import FitWarning, InputError
-from pyimpl._inputs import Matrix, _as_floats, as_matrix
+from pyimpl._inputs import Matrix, as_floats, as_matrix
 from pyimpl._types import Floats, MatrixLike, VectorLike
 
 
@@ -81,7 +81,7 @@ def _read(x: Any) -> Matrix:
     """Like ``as_matrix``, but a vector is one column, and values may be missing."""
     if isinstance(x, pd.Series):
         x = x.to_frame("V1" if x.name is None else x.name)
-    values = _as_floats(x, "x")
+    values = as_floats(x, "x")
     values = values[:, None] if values.ndim == 1 else values
     missing = np.isnan(values)
     known: Any = np.where(missing, 0, values) if missing.any() else values
@@ -100,7 +100,7 @@ def _option(given: Any, name: str, matrix: Matrix) -> bool | Floats:
         if len(lacking := matrix.columns.difference(given.index, sort=False)):
             raise InputError(f"{name} has no value for the column {lacking[0]!r}")
         given = given.reindex(matrix.columns)
-    numbers = np.atleast_1d(_as_floats(given, name))
+    numbers = np.atleast_1d(as_floats(given, name))
     if not np.isfinite(numbers).all():
         raise InputError(f"{name} must be True, False or finite numbers")
     return numbers

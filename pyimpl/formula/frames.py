@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
-from pyimpl._inputs import Matrix, _as_floats, as_vector, as_weights, check_rows, positions
+from pyimpl._inputs import Matrix, as_floats, as_vector, as_weights, check_rows, positions
 from pyimpl._types import Floats, Ints, Labels, Selection, VectorLike
 from pyimpl.formula.coding import ModelMatrix, code
 from pyimpl.formula.columns import Columns
@@ -133,7 +133,7 @@ def _read_weights(weights: "VectorLike | str", columns: Columns) -> Floats:
     if isinstance(weights, str):
         value = columns[weights]
     else:
-        value = _as_floats(weights, "weights")
+        value = as_floats(weights, "weights")
         if value.ndim == 0 or value.size != len(value):
             raise InputError("weights must be a vector, or the name of a column")
         check_rows(weights, "weights", like=_with_rows(columns.data.index))
