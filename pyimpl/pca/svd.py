@@ -13,30 +13,38 @@ _LARGE_ENTRIES = 2**14
 
 
 def svd(x: Floats) -> tuple[Floats, Floats, Floats]:
-    """``left`` (n, k), ``values`` (k,) and ``right`` (k, p), for k = min(n, p). Spoils ``x``."""
+    """``left`` (n, k), ``values`` (k,) and ``right`` (k, p), for k = min(n, p).
+
+    A wide ``x`` is spoilt, unless its columns have ``uneven_units``.
+    """
     n_rows, n_columns = x.shape
-    if n_columns >= 2 * n_rows and x.size > _LARGE_ENTRIES:
+    large_and_wide = n_columns >= 2 * n_rows and x.size > _LARGE_ENTRIES
+    if large_and_wide and not uneven_units(column_norms(x), n_rows):
         return _wide_svd(x)
     left, values, right = np.linalg.svd(x, full_matrices=False)
-    if n_rows >= n_columns and values[-1] < _SMALL_SHARE * values[0] and _has_uneven_units(x):
-        return _jacobi_svd(x, signs_like=right)
+    if values[-1] < _SMALL_SHARE * values[0] and uneven_units(column_norms(x), n_rows):
+        left, values, accurate = _jacobi_svd(x)
+        signs = np.where(np.vecdot(accurate, right) < 0, -1.0, 1.0)
+        return left * signs, values, accurate * signs[:, None]
     return left, values, right
 
 
-def _has_uneven_units(x: Floats) -> bool:
-    norms = column_norms(x)
-    return bool(((norms > 0) & (norms * _UNEVEN_UNITS < norms.max())).any())
+def uneven_units(sizes: Floats, n_rows: int) -> bool:
+    """Do the ``n_rows`` largest columns differ so much in size that a plain SVD loses digits?"""
+    largest = np.sort(sizes[sizes > 0])[-n_rows:]
+    return bool(len(largest) and largest[0] * _UNEVEN_UNITS < largest[-1])
 
 
-def _jacobi_svd(x: Floats, *, signs_like: Floats) -> tuple[Floats, Floats, Floats]:
+def _jacobi_svd(x: Floats) -> tuple[Floats, Floats, Floats]:
     from scipy.linalg import lapack
 
-    # joba=0: accurate whatever the scale of each column.
-    values, left, right, work, _, failed = lapack.dgejsv(x, joba=0)
+    tall = len(x) >= x.shape[1]
+    # joba=2 is LAPACK's "F": accurate whatever the scale of each row and column.
+    values, left, right, work, _, failed = lapack.dgejsv(x if tall else x.T, joba=2)
     if failed:
         raise np.linalg.LinAlgError("SVD did not converge")
-    signs = np.where((right.T * signs_like).sum(axis=1) < 0, -1.0, 1.0)
-    return left * signs, values * (work[0] / work[1]), (right * signs).T
+    values *= work[0] / work[1]
+    return (left, values, right.T) if tall else (right, values, left.T)
 
 
 def _wide_svd(x: Floats) -> tuple[Floats, Floats, Floats]:

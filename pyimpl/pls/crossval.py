@@ -24,7 +24,7 @@ class HeldOut(NamedTuple):
     """What the fits to several training folds of one size gave."""
 
     rows: Ints  # (n_folds, n_held)
-    residuals: Floats  # (n_folds, n_held, ncomp)
+    predictions: Floats  # (n_folds, n_held, ncomp)
     training_rss: Floats  # (n_folds, ncomp)
     n_existing: int  # the fewest components that any of the folds had
 
@@ -76,12 +76,12 @@ class CrossValidation:
 
     def _fit(self, held: Ints, folds: Folds) -> HeldOut:
         components = self.solver(folds.training, self.ncomp)
-        residuals = folds.held_x @ components.projection.mT
-        residuals *= components.y_loadings[:, None]
-        residuals.cumsum(axis=2, out=residuals)
-        np.subtract(folds.held_y[:, :, None], residuals, out=residuals)
+        predictions = folds.held_x @ components.projection.mT
+        predictions *= components.y_loadings[:, None]
+        predictions.cumsum(axis=2, out=predictions)
+        predictions += folds.y_shift[:, None, None]
         n_existing = int(np.count_nonzero(components.score_ss.min(axis=0)))
-        return HeldOut(held, residuals, components.rss()[:, 1:], n_existing)
+        return HeldOut(held, predictions, components.rss()[:, 1:], n_existing)
 
 
 class Validation(Result):
@@ -120,34 +120,39 @@ class Validation(Result):
     @property
     def pred(self) -> pd.DataFrame:
         """Held-out predictions: rows by number of components."""
-        y = self._plan.sample.table[:, -2:-1]
-        return frame(y - self._residuals[:, 1:], self._rows, counts(1, self.ncomp))
+        return frame(self._predictions, self._rows, counts(1, self.ncomp))
 
     @functools.cached_property
-    def _residuals(self) -> Floats:
-        """(n_rows, ncomp + 1). As large as the data and seldom wanted, so made on demand."""
-        y = self._plan.sample.table[:, -2]
-        residuals = np.empty((len(y), self.ncomp + 1))
-        residuals[:, 0] = _residuals_of_mean(y)
+    def _predictions(self) -> Floats:
+        """(n_rows, ncomp). As large as the data and seldom wanted, so made again on demand."""
+        predictions = np.empty((len(self._rows), self.ncomp))
 
         def keep(held: HeldOut) -> None:
-            residuals[held.rows, 1:] = held.residuals
+            predictions[held.rows] = held.predictions
 
         self._plan.run(keep)
-        return residuals
+        return predictions
+
+    def _residuals(self) -> Floats:
+        """(n_rows, ncomp + 1), from no components."""
+        y = self._plan.sample.table[:, -2]
+        return np.column_stack([_residuals_of_mean(y), y[:, None] - self._predictions])
 
     def __repr__(self) -> str:
         return f"Cross-validated using {len(self._plan.segments)} {self.segment_type} segments."
 
 
 def cross_validate(plan: CrossValidation, rows: Labels, segment_type: str) -> Validation:
+    y = plan.sample.table[:, -2]
+
     def add_up(held: HeldOut) -> tuple[Floats, Floats, int]:
-        press = np.einsum("fia,fia->a", held.residuals, held.residuals)
+        errors = held.predictions - y[held.rows][:, :, None]
+        press = np.einsum("fia,fia->a", errors, errors)
         all_rows_sse = press + held.training_rss.sum(axis=0)
         return press, all_rows_sse * held.rows.shape[1] / len(rows) ** 2, held.n_existing
 
     presses, adjustments, n_existing = zip(*plan.run(add_up), strict=True)
-    of_mean = _residuals_of_mean(plan.sample.table[:, -2])
+    of_mean = _residuals_of_mean(y)
     press = np.concatenate([[of_mean @ of_mean], sum(presses)])
     return Validation(plan, rows, press, np.sum(adjustments, axis=0), min(n_existing), segment_type)
 

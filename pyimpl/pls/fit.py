@@ -103,8 +103,9 @@ def _fit(
     n_rows, n_columns = problem.x.values.shape
     ncomp = _component_count(ncomp, n_rows, n_columns, max(map(len, segments), default=0))
     shift = sample.shift()
-    whole, total = _whole(sample, shift)
-    _check_sizes(np.append(whole.sizes, np.linalg.norm(whole.y)), problem)
+    with np.errstate(over="ignore", invalid="ignore"):
+        whole, total = _whole(sample, shift)
+        _check_sizes(np.append(whole.sizes, np.linalg.norm(whole.y)), problem)
     divisors = _scale(whole, sample)
     total_ss = float(np.vdot(whole.sizes, whole.sizes))
     components = method.solver(whole, ncomp)
@@ -133,11 +134,10 @@ def _whole(sample: Sample, shift: Floats) -> tuple[solvers.Problems, Floats | No
     """The problem on all rows, and the Gram matrix of the shifted table unless that is wide."""
     table = sample.table
     if len(table) <= table.shape[1]:
-        x, y, total = table[:, :-2] - shift[:-2], table[:, -2] - shift[-2], None
-    else:
-        short = stand_in(table, shift)
-        x, y, total = short[:, :-2].copy(), short[:, -2].copy(), short.T @ short
-    return solvers.stacked(x[None], y[None]), total
+        x, y = (sample.recentred(table[:, part] - shift[part]) for part in (slice(-2), -2))
+        return solvers.stacked(x[None], y[None]), None
+    short = stand_in(table, shift)
+    return solvers.stacked(short[None, :, :-2].copy(), short[None, :, -2].copy()), short.T @ short
 
 
 def _scale(whole: solvers.Problems, sample: Sample) -> Floats:

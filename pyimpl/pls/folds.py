@@ -17,6 +17,7 @@ from pyimpl.pca.compress import (
     triangle,
     triangle_by_qr,
 )
+from pyimpl.pca.svd import uneven_units
 from pyimpl.pls.solvers import Problems, stacked
 
 # A fold's Gram matrix is the total's less that of its held-out rows, if its least eigenvalue is at
@@ -41,6 +42,12 @@ class Sample:
             shift[:-1] = column_means(self.table[:, :-1], rows)
         return shift
 
+    def recentred(self, shifted: Floats) -> Floats:
+        """Centre rows again, in place. In wide data a mean's rounding would pass for a component."""
+        if self.center:
+            shifted -= shifted.mean(axis=0)
+        return shifted
+
     def deviations(self, rows: Ints | None = None) -> Floats:
         """The standard deviation of each predictor."""
         x = self.table[:, :-2]
@@ -54,7 +61,7 @@ class Folds(NamedTuple):
 
     training: Problems
     held_x: Floats  # (n_folds, n_held, n_columns)
-    held_y: Floats  # (n_folds, n_held), less the training mean
+    y_shift: Floats  # (n_folds,): what was subtracted from the response
 
 
 def check_divisors(divisors: Floats, columns: Labels, where: str = "") -> None:
@@ -76,31 +83,34 @@ def by_subtraction(sample: Sample, shift: Floats, total: Floats, held: Ints) -> 
     means = gram[:, -1:, :-1] / n_training
     gram, rows = gram[:, :-1, :-1], rows[:, :, :-1]
     centred = gram - n_training * means.mT * means
+    y_shift = np.full(len(held), shift[-2])
     if sample.center:
         gram = centred
         rows -= means
+        y_shift += means[:, 0, -1]
     factor: Floats = np.linalg.cholesky(gram).mT.astype(float, order="C")
     x, held_x = factor[:, :, :-1], rows[:, :, :-1]
     if sample.scale:
         divisors = np.sqrt(centred.diagonal(axis1=1, axis2=2)[:, None, :-1] / (n_training - 1))
         x = x / divisors
         held_x /= divisors
-    return Folds(stacked(x, factor[:, :, -1]), held_x, rows[:, :, -1])
+    return Folds(stacked(x, factor[:, :, -1]), held_x, y_shift)
 
 
 def from_rows(sample: Sample, held: Ints, where: str) -> Folds:
     """One fold, from its own training rows: as stable as the data allows."""
     training = np.delete(np.arange(len(sample.table)), held)
-    shift, divisors = sample.shift(training)[:-1], np.ones(len(sample.columns))
-    if sample.scale:
-        divisors = sample.deviations(training)
-        check_divisors(divisors, sample.columns, where)
-    if len(training) <= len(sample.columns):
+    shift, deviations = sample.shift(training)[:-1], sample.deviations(training)
+    divisors = deviations if sample.scale else np.ones(len(deviations))
+    check_divisors(divisors, sample.columns, where)
+    wide = len(training) <= len(divisors)
+    # Turning the rows would mix columns of very different sizes, and drown the small ones.
+    if wide and not uneven_units(deviations / divisors, len(training)):
         return _in_row_space(sample, training, held, shift, divisors)
-    factor = triangle_by_qr(shifted_blocks(sample.table[:, :-1], shift, training))[None]
-    rows = sample.table[held, :-1][None] - shift
-    problems = stacked(factor[:, :, :-1] / divisors, factor[:, :, -1])
-    return Folds(problems, rows[:, :, :-1] / divisors, rows[:, :, -1])
+    blocks = shifted_blocks(sample.table[:, :-1], shift, training)
+    factor = (sample.recentred(np.vstack(list(blocks))) if wide else triangle_by_qr(blocks))[None]
+    held_x = (sample.table[held, :-2] - shift[:-1]) / divisors
+    return Folds(stacked(factor[:, :, :-1] / divisors, factor[:, :, -1]), held_x[None], shift[-1:])
 
 
 def _in_row_space(
@@ -123,7 +133,6 @@ def _in_row_space(
     x = triangle(blocks).T[None, :, :n_training]
     if sample.center:
         x = x - x[:, :n_training].mean(axis=1)
-    y = sample.table[order, -2][None] - shift[-1]
+    y = sample.recentred(sample.table[training, -2] - shift[-1])[None]
     sizes = np.full((1, n_training), column_norms(x[:, :n_training]).max())
-    problems = Problems(x[:, :n_training], y[:, :n_training], sizes)
-    return Folds(problems, x[:, n_training:], y[:, n_training:])
+    return Folds(Problems(x[:, :n_training], y, sizes), x[:, n_training:], shift[-1:])

@@ -64,6 +64,11 @@ class Mvr(Result):
         return frame(self._components.loadings[0].T, self._sample.columns, self._names)
 
     @property
+    def loading_weights(self) -> pd.DataFrame:
+        """The orthonormal weights of PLS. For PCR they are the loadings."""
+        return frame(self._components.weights[0].T, self._sample.columns, self._names)
+
+    @property
     def projection(self) -> pd.DataFrame:
         """What turns the centred and scaled predictors into scores."""
         return frame(self._components.projection[0].T, self._sample.columns, self._names)
@@ -136,7 +141,7 @@ class Mvr(Result):
         one_of(method, "method", ("randomization", "onesigma"))
         nperm, alpha = whole_number(nperm, "nperm"), number(alpha, "alpha", least=0, most=1)
         last = self.ncomp if ncomp is None else whole_number(ncomp, "ncomp", most=self.ncomp)
-        residuals = self._validated("select_ncomp")._residuals[:, : last + 1]
+        residuals = self._validated("select_ncomp")._residuals()[:, : last + 1]
         if method == "onesigma":
             return by_one_sigma(residuals)
         return by_randomization(residuals, nperm, alpha, as_rng(rng))

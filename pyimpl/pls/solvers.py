@@ -7,7 +7,7 @@ import numpy as np
 
 from pyimpl._types import Floats
 from pyimpl.pca.compress import column_norms
-from pyimpl.pca.svd import svd
+from pyimpl.pca.svd import svd, uneven_units
 
 # A combination of columns that cancels to this share of their size is rounding, not a component.
 _DEPENDENT = 1e-11
@@ -26,6 +26,7 @@ class Problems(NamedTuple):
 class Components(NamedTuple):
     """A component that does not exist, because x has too low a rank, is zero throughout."""
 
+    weights: Floats  # (n_fits, ncomp, n_columns), orthonormal
     projection: Floats  # (n_fits, ncomp, n_columns): scores = x @ projection.T
     loadings: Floats  # (n_fits, ncomp, n_columns)
     y_loadings: Floats  # (n_fits, ncomp): the slope of y on each score
@@ -44,12 +45,12 @@ Solver: TypeAlias = Callable[[Problems, int], Components]
 def partial_least_squares(problems: Problems, ncomp: int) -> Components:
     from pyimpl.pls.kernels.nipals import extract_components
 
-    x, y, noise = map(np.ascontiguousarray, (problems.x, problems.y, _DEPENDENT * problems.sizes))
+    x, y, sizes = map(np.ascontiguousarray, problems)
     n_fits, _, n_columns = x.shape
-    projection, loadings = np.zeros((2, n_fits, ncomp, n_columns))
+    weights, projection, loadings = np.zeros((3, n_fits, ncomp, n_columns))
     y_loadings, score_ss = np.zeros((2, n_fits, ncomp))
-    extract_components(x, y, noise, projection, loadings, y_loadings, score_ss)
-    return Components(projection, loadings, y_loadings, score_ss, np.vecdot(y, y))
+    extract_components(x, y, sizes, _DEPENDENT, weights, projection, loadings, y_loadings, score_ss)
+    return Components(weights, projection, loadings, y_loadings, score_ss, np.vecdot(y, y))
 
 
 def principal_components(problems: Problems, ncomp: int) -> Components:
@@ -58,7 +59,7 @@ def principal_components(problems: Problems, ncomp: int) -> Components:
     # A single fit may be large, and is not copied.
     parts = zip(*fits, strict=True)
     axes, *rest = (np.array(part) if len(part) > 1 else part[0][None] for part in parts)
-    return Components(axes, axes, *rest)
+    return Components(axes, axes, axes, *rest)
 
 
 def unsigned_principal_components(problems: Problems, ncomp: int) -> Components:
@@ -75,7 +76,8 @@ def unsigned_principal_components(problems: Problems, ncomp: int) -> Components:
     scores = x @ axes
     y_loadings = (y[:, None] @ scores)[:, 0] / score_ss
     residuals = y - (scores @ y_loadings[:, :, None])[:, :, 0]
-    return Components(axes.mT, axes.mT, y_loadings, score_ss, np.vecdot(residuals, residuals))
+    rows = axes.mT
+    return Components(rows, rows, rows, y_loadings, score_ss, np.vecdot(residuals, residuals))
 
 
 def _too_small(ascending: Floats, ncomp: int) -> bool:
@@ -99,8 +101,8 @@ def _leading_singular(
 
 
 def _rank(x: Floats, singular_values: Floats, sizes: Floats) -> int:
-    """With enough rows, a column counts however small its units are."""
-    if len(x) < x.shape[1]:
+    """A column counts however small its units are."""
+    if not uneven_units(sizes, len(x)):
         return int(np.count_nonzero(singular_values > _DEPENDENT * singular_values[0]))
     return int(np.linalg.matrix_rank(x / np.where(sizes > 0, sizes, 1), tol=_DEPENDENT))
 

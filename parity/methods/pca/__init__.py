@@ -189,7 +189,8 @@ def draw_prcomp(random: np.random.Generator) -> Case:
         "tol": random.uniform(0, 0.5),
     }
     options = {name: value for name, value in choices.items() if random.random() < 0.35}
-    return prcomp("draw", lambda: x, signed=rows > columns, **options)
+    # Beyond 25 columns LAPACK divides and conquers, and its versions disagree on the odd sign.
+    return prcomp("draw", lambda: x, signed=columns < rows and columns <= 25, **options)
 
 
 def draw_princomp(random: np.random.Generator) -> Case:
