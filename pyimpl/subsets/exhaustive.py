@@ -21,7 +21,7 @@ from pyimpl.subsets.kernels.tree import explore
 from pyimpl.subsets.reduction import Candidates
 
 # Work is counted in matrix entries, about a nanosecond each. It doubles from round to round.
-FIRST_BUDGET = 2_000_000
+FIRST_BUDGET = 8_000_000
 LAST_BUDGET = 64_000_000
 TASKS_PER_ROUND = 128
 QUIET_SECONDS = 3.0

@@ -3,6 +3,7 @@
 No cross-product matrix is formed, so ill-conditioned columns need no route of their own.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from pyimpl.linear.least_squares import triangular_factor
 RANK_TOLERANCE = 5e-10
 # Centring leaves the rounding error of the mean behind. leaps allows RANK_TOLERANCE here too.
 _ROUNDING_OF_MEAN = 1e-14
+_ENTRIES_AT_ONCE = 60_000  # so that the centred rows stay in the cache
 _ENTRIES_FOR_THREADS = 50_000  # beyond which BLAS may split its sums between threads
 
 
@@ -42,31 +44,42 @@ def reduce_rows(
     x: Floats, y: Floats, weights: Floats | None, columns: Ints, intercept: bool
 ) -> Reduced:
     """Factorise the ``columns`` of x, in that order, with y."""
-    means = np.zeros(len(columns) + 1)
-    if intercept:
-        shares = np.ones(len(y)) if weights is None else weights
-        means = (
-            np.append(np.einsum("i,ij->j", shares, x)[columns], (shares * y).sum()) / shares.sum()
-        )
-    # The column of ones takes up whatever rounding left of the means.
-    centred = x.take(np.append(0, columns) if intercept else columns, axis=1)
-    if intercept:
-        centred -= np.append(0, means[:-1])
-        centred[:, 0] = 1.0
+    first = int(intercept)
+    # Measuring from any one row removes huge means. A column of ones does the rest of the centring.
+    origin = 0 if weights is None else weights.argmax()
+    means = first * np.concatenate((x[origin], y[origin : origin + 1]))
+    order = np.concatenate((np.arange(first), columns + first))
+    # On the pool BLAS has one thread, so the last digits do not depend on the number of cores.
     (whole,) = thread_map(
-        lambda response: triangular_factor(centred, response, weights),
-        [y - means[-1]],
-        worthwhile=centred.size > _ENTRIES_FOR_THREADS,
+        lambda order: _factorise(x, y - means[-1], weights, means[:-1], order),
+        [order],
+        worthwhile=x.size > _ENTRIES_FOR_THREADS,
     )
-    del centred
-    factor = np.zeros((len(whole) - intercept + 1, len(means)))  # a spare row holds an RSS of zero
-    factor[:-1] = whole[int(intercept) :, int(intercept) :]
+    means[:-1] = means[columns]
     if intercept:
         means += whole[0, 1:] / whole[0, 0]
+    factor = np.zeros((len(whole) - first + 1, len(means)))  # a spare row holds an RSS of zero
+    factor[:-1] = whole[first:, first:]
     scales = np.ldexp(1.0, np.frexp(np.abs(factor).max(axis=0))[1])  # powers of 2 divide exactly
     factor /= scales
-    noise = _ROUNDING_OF_MEAN * np.abs(means / scales * whole[0, 0])
+    noise = np.abs(means / scales * (_ROUNDING_OF_MEAN * whole[0, 0]))
     return Reduced(factor, scales, means, noise[:-1])
+
+
+def _factorise(x: Floats, y: Floats, weights: Floats | None, origin: Floats, order: Ints) -> Floats:
+    """The triangle of ``[1, x - origin][:, order]`` and y. Without an intercept, no ones."""
+    ones = len(order) - x.shape[1]
+    height = max(_ENTRIES_AT_ONCE // len(order), 16 * len(order))
+    parts = []
+    for start in range(0, len(x), height):
+        rows = slice(start, start + height)
+        block = np.ones((len(y[rows]), len(order)), order="F")
+        np.subtract(x[rows].T, origin[:, None], out=block.T[ones:])
+        parts.append(triangular_factor(block, y[rows], None if weights is None else weights[rows]))
+    if len(parts) == 1 and (order[1:] > order[:-1]).all():
+        return parts[0]
+    stacked = np.vstack(parts)
+    return triangular_factor(stacked[:, order], stacked[:, -1], None)
 
 
 def leading(factor: Floats, start: int, end: int) -> Floats:
@@ -74,7 +87,7 @@ def leading(factor: Floats, start: int, end: int) -> Floats:
     rows = min(end + 1, len(factor))
     part = factor[start:rows, start : end + 1].copy()
     part[:, -1] = factor[start:rows, -1]
-    part[-1, -1] = np.linalg.norm(factor[rows - 1 :, -1])
+    part[-1, -1] = math.hypot(*factor[rows - 1 :, -1].tolist())
     return part
 
 

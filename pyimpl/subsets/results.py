@@ -18,6 +18,7 @@ from pyimpl.subsets.search import Found
 Criterion: TypeAlias = Literal["adjr2", "cp", "aic", "aicc", "bic"]
 
 INTERCEPT = "(Intercept)"
+_EXACT_FIT = 1e-26  # an RSS this small, relative to the null model's, is rounding
 
 
 class Regsubsets(Result):
@@ -103,8 +104,10 @@ class Regsubsets(Result):
         sizes, best = np.unique(self._found.sizes, return_index=True)
         scores = self._scores(criterion)[best]
         losses = -scores if criterion == "adjr2" else scores
-        # A subset with a coefficient for every row fits anything, so it says nothing.
-        losses = np.where(sizes + self.intercept < self._n_weighted, losses, np.inf)
+        # A coefficient for every row fits anything, and beyond an exact fit only rounding changes.
+        exact = self._found.rss[best] <= _EXACT_FIT * self.nullrss
+        eligible = (sizes + self.intercept < self._n_weighted) & (exact.cumsum() <= 1)
+        losses = np.where(eligible, losses, np.inf)
         return SubsetChoice(self, criterion, int(sizes[losses.argmin()]), sizes, scores)
 
     def _scores(self, name: str) -> Floats:
@@ -214,4 +217,5 @@ class SubsetChoice(Result):
 
     def __repr__(self) -> str:
         heading = f"Size {self.size}, chosen by {self.by} after {self.fit.method} search"
-        return f"{heading}\n\n{format_vector(self.scores)}\n\nCoefficients:\n{format_vector(self.coef())}"
+        model = f"Coefficients:\n{format_vector(self.coef())}"
+        return f"{heading}\n\n{format_vector(self.scores)}\n\n{model}"

@@ -55,7 +55,7 @@ def holdout_regsubsets(
     """
     first, second = resolve_inputs(x, y, formula=formula, data=data)
     problem = regression_problem(first, second, weights=weights)
-    plan = plan_search(problem, **options)
+    plan = plan_search(problem, nbest=1, nested=True, **options)
     training = _training_rows(train, problem, second)
     if training.all() or not training.any():
         raise InputError("train must select some of the rows, and leave some for validation")
@@ -83,7 +83,7 @@ def cv_regsubsets(
     """
     first, second = resolve_inputs(x, y, formula=formula, data=data)
     problem = regression_problem(first, second, weights=weights)
-    plan = plan_search(problem, **options)
+    plan = plan_search(problem, nbest=1, nested=True, **options)
     if foldid is None:
         nfolds = whole_number(nfolds, "nfolds", least=2, most=len(problem.y))
         folds = as_rng(rng).sample(np.arange(len(problem.y)) % nfolds + 1)
@@ -145,6 +145,8 @@ def _training_rows(train: Selection, problem: Problem, data: Any) -> Mask:
 
 def _given_folds(foldid: VectorLike, problem: Problem, data: Any) -> Ints:
     labels, complete = _data_rows(problem, data)
+    if np.size(foldid) == len(complete):  # one for each complete row, as in a result's foldid
+        labels, complete = problem.x.rows, np.arange(len(complete))
     rows = Matrix(np.empty((len(labels), 0)), labels, labels[:0], problem.x.labelled)
     folds = as_vector(foldid, "foldid", like=rows)[complete]
     used = np.unique(folds)

@@ -8,7 +8,7 @@ from pyimpl.subsets.kernels.records import EXACT_FIT, TIE, Records, offer
 from pyimpl.subsets.kernels.triangle import drop_costs, move_left, rss_with, span, squares_below
 
 
-@kernel()
+@kernel(reorder_sums=True)
 def best_addition(
     factor: Floats, order: Ints, held: int, floors: Floats, records: Records, always: bool
 ) -> tuple[int, float]:
@@ -17,7 +17,8 @@ def best_addition(
     Every addition is offered: ``always``, or else only if the best is not next in line already.
     """
     end = len(order)
-    products, squares = np.zeros(end), np.zeros(end)
+    sums = np.zeros((2, end))
+    products, squares = sums[0], sums[1]
     for row in span(held, len(factor)):
         response = factor[row, end]
         for column in span(row, end):
@@ -66,22 +67,21 @@ def replace_sequentially(
     if factor[last, last] ** 2 <= floors[order[last]]:  # a dependent column cannot be a member
         best = best_addition(factor, order, last, floors, records, np.bool_(False))[0]
         move_left(factor, order, best, last, zero, end)
-    start, idle = zero, 0
-    while idle < size - start:
+    start = zero
+    while start < size:
         incoming, outgoing, largest = -1, -1, 0.0
-        for probe in range(start, size):
+        for probe in range(start, size):  # each member takes the last place in turn
             best, gain = best_addition(factor, order, last, floors, records, np.bool_(False))
             if best > last and gain > largest:
                 incoming, outgoing, largest = order[best], order[last], gain
-            if probe < last:
+            if probe < last or incoming < 0:  # with nothing to swap, end in the starting order
                 move_left(factor, order, last, start, zero, end)
         if incoming < 0:
-            idle += 1
-            continue
+            return
         for column in range(1, size):
             if order[column - 1] == outgoing:
                 move_left(factor, order, column, column - 1, zero, end)
         for column in range(size, end):
             if order[column] == incoming:
                 move_left(factor, order, column, zero, zero, end)
-        start, idle = 1, 0
+        start = 1  # the newcomer stays for the next pass

@@ -15,9 +15,8 @@ from pyimpl._types import Floats, Ints
 from pyimpl.subsets.kernels.records import TIE, Records, offer
 from pyimpl.subsets.kernels.triangle import drop_costs, move_left, rotation, rss_with, span
 
-import os
-
-SORTED_DEPTH = int(os.environ.get("SD", 6))
+# Sorting a node costs as much as many children, and pays only if this many sizes are open.
+SORTED_DEPTH = 5
 
 
 @kernel()
@@ -70,7 +69,7 @@ def _largest_open(bar: Floats, bound: float, held: int, end: int) -> int:
 def _sort_by_cost(
     factor: Floats, order: Ints, held: int, end: int, costs: Floats, work: Floats
 ) -> None:
-    """Put the columns that matter most first, so that the largest branches have the worst bounds."""
+    """Put the columns that matter most first, so that the largest branches are cut."""
     drop_costs(factor, held, end, costs, work)
     for source in range(held + 1, end):
         target, cost = source, costs[source]
