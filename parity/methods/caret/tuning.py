@@ -39,7 +39,9 @@ def port(
         "last_name": name,
         "last_held_out": held_out + 1,
         "seeds": fit.seeds[-5:],
-        "predicted": fit.predict(given.get("x", given.get("data")).head(8).dropna()).to_numpy(),
+        "predicted": fit.predict(
+            given["x" if "x" in given else "data"].head(8).dropna()
+        ).to_numpy(),
         "next_runif": stream.runif(1),
     }
 
