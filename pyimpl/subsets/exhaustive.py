@@ -9,6 +9,7 @@ import functools
 import math
 import sys
 import time
+from decimal import Decimal  # a count of subsets can be too large for a float
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def _task(
 ) -> tuple[Records, list[Branch]]:
     rss, _, bar = records
     found = (*new_records(len(bar) - 1, rss.shape[1])[:2], bar.copy())
-    factor = np.linalg.qr(root[:, np.append(branch.columns, -1)], mode="r")
+    factor = np.asarray(np.linalg.qr(root[:, np.append(branch.columns, -1)], mode="r"))
     # With very many columns, a smaller budget would be spent mostly on that decomposition.
     return found, _explore(factor, branch, floors, found, max(budget, factor.size * len(factor)))
 
@@ -99,11 +100,10 @@ class _Progress:
         elapsed = time.monotonic() - self._start
         if elapsed < self._due and (branches or not self._line_is_open):
             return
-        left = sum(self._count(len(columns), held) for columns, held in branches)
-        line = (
-            f"regsubsets: {elapsed:.0f} s, {left:.3g} of {self._count(self._n_columns, 0):.3g} "
-            "subsets still to rule out"
-        )
+        total = self._count(self._n_columns, 0)
+        settled = total - sum(self._count(len(columns), held) for columns, held in branches)
+        counts = f"{Decimal(settled):.3g} of {Decimal(total):.3g}"
+        line = f"regsubsets: {counts} subsets fitted or ruled out in {elapsed:.0f} s"
         self._line_is_open = sys.stderr.isatty()
         self._due = elapsed + (1 if self._line_is_open else 10)
         print(
@@ -113,6 +113,6 @@ class _Progress:
             flush=True,
         )
 
-    def _count(self, n_columns: int, held: int) -> float:
+    def _count(self, n_columns: int, held: int) -> int:
         sizes = range(1, self._largest - held + 1)
-        return min(sum(math.comb(n_columns - held, size) for size in sizes), 1e300)
+        return sum(math.comb(n_columns - held, size) for size in sizes)

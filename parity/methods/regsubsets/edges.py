@@ -170,7 +170,7 @@ _DEFECTS = [
     ),
     search_case(
         "huge-means",
-        _changed(lambda x: np.round(x * 1024) / 1024 + 2.0**30),
+        _changed(lambda x: (x * 1024).round() / 1024 + 2.0**30),
         [*SUMMARY, "coef"],
         by_brute_force("leaps does not centre, and loses digits to large means."),
     ),

@@ -1,7 +1,7 @@
 """The Python side of each R script, and the cases that pair them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from parity.comparison.subsets import tied_subsets
 SUMMARY = ["which", "rss", "rsq", "adjr2", "cp", "bic"]
 MODELS = [*SUMMARY, "coef", "predicted"]
 EVERYTHING = [*MODELS, "terms"]
-CRITERIA = ["adjr2", "cp", "aic", "aicc", "bic"]
+CRITERIA: Final = ("adjr2", "cp", "aic", "aicc", "bic")
 
 RULES = [
     tied_subsets("which"),
@@ -60,7 +60,7 @@ def lecture(data: pd.DataFrame) -> dict[str, Any]:
     sizes = {"adjr2": full.adjr2.idxmax(), "cp": full.cp.idxmin(), "bic": full.bic.idxmin()}
     return {
         "sizes": pd.Series(sizes),
-        "bic_model": fits["exhaustive"].coef(sizes["bic"]),
+        "bic_model": fits["exhaustive"].coef(full.bic.index[int(full.bic.argmin())]),
         **{method: fit.coef(7) for method, fit in fits.items()},
     }
 
@@ -68,7 +68,7 @@ def lecture(data: pd.DataFrame) -> dict[str, Any]:
 def by_criteria(x: pd.DataFrame, y: Any, options: Inputs) -> dict[str, Any]:
     fit = pyimpl.regsubsets(x, y, **options)
     table = fit.criteria()
-    sizes = pd.Series({criterion: fit.choose(criterion).size for criterion in table.columns[1:]})
+    sizes = pd.Series({criterion: fit.choose(criterion).size for criterion in CRITERIA})
     return {**{name: table[name].to_numpy() for name in CRITERIA}, "sizes": sizes}
 
 

@@ -5,12 +5,24 @@ import numpy as np
 from pyimpl._kernels import kernel
 from pyimpl._types import Floats, Ints
 from pyimpl.subsets.kernels.records import EXACT_FIT, TIE, Records, offer
-from pyimpl.subsets.kernels.triangle import drop_costs, move_left, rss_with, span, squares_below
+from pyimpl.subsets.kernels.triangle import (
+    drop_costs,
+    move_left,
+    rss_with,
+    signed,
+    span,
+    squares_below,
+)
 
 
 @kernel(reorder_sums=True)
 def best_addition(
-    factor: Floats, order: Ints, held: int, floors: Floats, records: Records, always: bool
+    factor: Floats,
+    order: Ints,
+    held: int,
+    floors: Floats,
+    records: Records,
+    always: bool | np.bool_,
 ) -> tuple[int, float]:
     """The column that adds most to the first ``held``, and how far it lowers their RSS.
 
@@ -48,13 +60,13 @@ def drop_cheapest(factor: Floats, order: Ints, size: int) -> int:
     The factor comes with the response in column ``size``.
     """
     costs, work = np.empty(size), np.empty(size + 1)
-    drop_costs(factor, np.int64(0), size, costs, work)
+    drop_costs(factor, signed(0), size, costs, work)
     cheapest = size - 1
     for column in range(size - 2, -1, -1):
         if costs[column] < costs[cheapest] * (1 - TIE):
             cheapest = column
     for column in range(cheapest + 1, size):
-        move_left(factor, order, column, column - 1, np.int64(0), size)
+        move_left(factor, order, column, column - 1, signed(0), size)
     return cheapest
 
 
@@ -63,7 +75,7 @@ def replace_sequentially(
     factor: Floats, order: Ints, size: int, floors: Floats, records: Records
 ) -> None:
     """Swap members of the first ``size`` columns for outsiders, on the schedule that leaps uses."""
-    end, last, zero = len(order), size - 1, np.int64(0)
+    end, last, zero = len(order), size - 1, signed(0)
     if factor[last, last] ** 2 <= floors[order[last]]:  # a dependent column cannot be a member
         best = best_addition(factor, order, last, floors, records, np.bool_(False))[0]
         move_left(factor, order, best, last, zero, end)

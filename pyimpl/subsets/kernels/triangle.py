@@ -9,11 +9,15 @@ from vectorising.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from pyimpl._kernels import kernel
 from pyimpl._types import Floats, Ints
+
+# numba would compile a function once more for an argument that is a literal, such as 0.
+signed: Any = np.int64
 
 
 @kernel(inline=True)
@@ -104,7 +108,7 @@ def drop_costs(factor: Floats, start: int, end: int, costs: Floats, work: Floats
         for row in span(dropped, end):  # forward substitution for one row of the inverse
             entry = work[row] / factor[row, row]
             variance += entry * entry
-            for column in span(np.int64(row) + 1, end + 1):
+            for column in span(signed(row) + 1, end + 1):
                 work[column] -= entry * factor[row, column]
         costs[dropped] = work[end] ** 2 / variance
 
@@ -112,10 +116,10 @@ def drop_costs(factor: Floats, start: int, end: int, costs: Floats, work: Floats
 @kernel()
 def independent_first(factor: Floats, order: Ints, floors: Floats) -> int:
     """Put the columns that depend on earlier ones last, and return how many others there are."""
-    rank = np.int64(0)
+    rank = signed(0)
     for column in range(len(order)):
         if squares_below(factor, rank, column) > floors[column]:
             if column > rank:
-                move_left(factor, order, column, rank, np.int64(0), len(order))
+                move_left(factor, order, column, rank, signed(0), len(order))
             rank += 1
     return rank

@@ -132,7 +132,7 @@ def test_progress_is_shown_only_after_a_while(monkeypatch, capsys, tiny_tasks):
 
     out, err = capsys.readouterr()
     assert out == ""
-    assert "of 3.8e+03 subsets still to rule out" in err
+    assert "of 3.80e+3 subsets fitted or ruled out" in err
 
 
 ENDLESS_SEARCH = """
