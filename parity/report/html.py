@@ -26,7 +26,7 @@ DATA_SETS = (
 OTHER_DATA = "other"
 # Rows of values on the whole page, shared out among its quantities: about 1.5 MB.
 _ROW_BUDGET = 16_000
-_MOST_ROWS, _MOST_PICTURES = 25, 2
+_MOST_ROWS, _ROWS_OF_A_MISMATCH, _MOST_PICTURES = 20, 12, 2
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("parity.report"),
@@ -46,7 +46,7 @@ def render(run: Run) -> str:
     listings = {code: f"code{at}" for at, code in enumerate(dict.fromkeys(filter(None, texts)))}
 
     def rows(gap: Gap) -> Any:
-        return side_by_side(gap, most=most if gap.matches else max(most, 6), shown_digits=15)
+        return side_by_side(gap, most=most if gap.matches else _ROWS_OF_A_MISMATCH, shown_digits=15)
 
     return _templates.get_template("report.html").render(
         run=run,

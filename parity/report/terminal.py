@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from parity.comparison.gaps import format_digits
+from parity.comparison.gaps import Gap, format_digits
 from parity.report.entries import side_by_side
 from parity.results import CaseResult, Run
 from parity.verdicts import Verdict
@@ -48,7 +48,7 @@ def print_run(console: Console, run: Run) -> None:
     for note in run.notes:
         console.print(note, soft_wrap=True)
     if run.references:
-        console.print(f"References: {run.references}", style="dim")
+        console.print(f"References: {run.references}", style="dim", soft_wrap=True)
     console.print(f"{run.title}: {run.tally}", style=COLOURS[run.verdict], soft_wrap=True)
 
 
@@ -69,21 +69,29 @@ def _by_case(run: Run) -> Table:
 
 
 def _print_headlines(console: Console, run: Run) -> None:
-    made = table("the lecture's results", "R", "Python", numbers=("R", "Python"))
+    """A vector gets a small table of its own; single numbers share one."""
+    singles = table("the lecture's results", "R", "Python", numbers=("R", "Python"))
     for result in run.results:
         gaps = {gap.quantity: gap for gap in result.gaps}
         for title, quantity in result.headlines.items():
-            if quantity not in gaps:
-                continue
-            rows = side_by_side(gaps[quantity], most=_MOST_HEADLINE_ENTRIES, shown_digits=7)
+            rows = side_by_side(gaps[quantity], shown_digits=7) if quantity in gaps else []
             if len(rows) == 1:
-                made.add_row(title, rows[0].reference, rows[0].candidate)
-                continue
-            made.add_row(title)
-            for row in rows:
-                made.add_row("  " + row.location.strip('["]'), row.reference, row.candidate)
-    if made.row_count:
-        console.print(made, "")
+                singles.add_row(f"{result.method}: {title}", rows[0].reference, rows[0].candidate)
+            elif rows:
+                console.print(f"{result.method}: {title}", style="bold")
+                console.print(_across(gaps[quantity]), "", sep="\n", soft_wrap=True)
+    if singles.row_count:
+        console.print(singles, "")
+
+
+def _across(gap: Gap) -> str:
+    """The first entries as R prints a named vector, with Python's below."""
+    rows = side_by_side(gap, shown_digits=5)[:_MOST_HEADLINE_ENTRIES]
+    columns = [(row.location.strip('["]'), row.reference, row.candidate) for row in rows]
+    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
+    more = " ..." if gap.entries > len(rows) else ""
+    lines = zip(("", "R", "Python"), zip(*padded, strict=True), strict=True)
+    return "\n".join(f"  {side:<6} {' '.join(cells)}{more}" for side, cells in lines)
 
 
 def print_case(console: Console, result: CaseResult, *, most: int | None) -> None:

@@ -5,8 +5,11 @@ interrupted install therefore leaves the previous one as it was.
 """
 
 import asyncio
+import contextlib
+import hashlib
 import json
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Sequence
@@ -43,7 +46,9 @@ def installed(name: str) -> Environment | None:
     except (OSError, ValueError):
         return None
     prefix = home() / name / pointer["folder"]
-    return Environment(prefix, tuple(pointer["specs"])) if (prefix / "bin").is_dir() else None
+    if not (prefix / "bin").is_dir():
+        return None
+    return Environment(_plain_name(prefix), tuple(pointer["specs"]))
 
 
 def install(name: str, specs: Sequence[str]) -> Environment:
@@ -60,7 +65,7 @@ def install(name: str, specs: Sequence[str]) -> Environment:
         if current and set(specs) <= set(current.specs):
             return current
         for leftover in root.glob("env-*"):
-            if not current or leftover != current.prefix:
+            if not current or not leftover.samefile(current.prefix):
                 shutil.rmtree(leftover, ignore_errors=True)
         prefix = root / f"env-{uuid.uuid4().hex[:8]}"
         try:
@@ -74,7 +79,26 @@ def install(name: str, specs: Sequence[str]) -> Environment:
         write_atomically(
             root / "current.json", json.dumps({"folder": prefix.name, "specs": wanted})
         )
-        return Environment(prefix, wanted)
+        return Environment(_plain_name(prefix), wanted)
+
+
+def _plain_name(prefix: Path) -> Path:
+    """The prefix, or a link to it if its path has a space or the like, which breaks R's scripts."""
+    if re.fullmatch(r"[\w./+-]+", str(prefix), re.ASCII):
+        return prefix
+    links = Path(f"/var/tmp/rparity-{os.getuid()}")
+    link = links / hashlib.sha256(bytes(prefix)).hexdigest()[:16]
+    try:
+        links.mkdir(mode=0o755, exist_ok=True)
+        if links.lstat().st_uid != os.getuid():
+            raise PermissionError(f"{links} belongs to someone else")
+        with contextlib.suppress(FileExistsError):
+            link.symlink_to(prefix)
+    except OSError as error:
+        raise ParityError(
+            f"cannot link to {prefix} ({error}): set PARITY_HOME to a plain path"
+        ) from error
+    return link
 
 
 async def _fetch(specs: Sequence[str], prefix: Path) -> tuple[str, ...]:
@@ -89,6 +113,10 @@ async def _fetch(specs: Sequence[str], prefix: Path) -> tuple[str, ...]:
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(
-        records, prefix, cache_dir=home() / "downloads" / "packages", show_progress=True
+        records,
+        prefix,
+        cache_dir=home() / "downloads" / "packages",
+        show_progress=True,
+        alternative_target_prefix=_plain_name(prefix),
     )
     return wanted

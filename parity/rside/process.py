@@ -25,7 +25,8 @@ class WorkerProcess:
     """rpy2 in a process group of its own, so that whatever R started dies with it."""
 
     def __init__(self, choice: RChoice) -> None:
-        scratch = Path(tempfile.mkdtemp(prefix="rparity-"))
+        parent = "/tmp" if " " in tempfile.gettempdir() else None  # R refuses a space there
+        scratch = Path(tempfile.mkdtemp(prefix="rparity-", dir=parent))
         self._log = scratch / "output"
         ours, theirs = socket.socketpair()
         script = Path(__file__).with_name("worker.py")

@@ -48,6 +48,18 @@ to_node <- function(value, where = "the result", depth = 0) {
   node
 }
 
+# Before 5.0, glmnet silently ignores `control`, so a loose fit would pass for a converged one.
+refuse_ignored_control <- function(...) {
+  if ("control" %in% names(formals(glmnet::glmnet))) return()
+  refusal <- paste(
+    "glmnet", getNamespaceVersion("glmnet"), "has no argument `control`, and would ignore it.",
+    "Pass thresh and maxit directly, or use glmnet 5.0."
+  )
+  check <- bquote(if ("control" %in% ...names()) stop(.(refusal), call. = FALSE))
+  suppressMessages(trace("glmnet", check, print = FALSE, where = asNamespace("glmnet")))
+}
+setHook(packageEvent("glmnet", "onLoad"), refuse_ignored_control)
+
 options(device = function(...) grDevices::pdf(NULL), warn = 0, useFancyQuotes = FALSE)
 at_start <- list(
   search = search(), options = options(), folder = getwd(), collation = Sys.getlocale("LC_COLLATE")
