@@ -43,7 +43,7 @@ class Sample:
         return shift
 
     def recentred(self, shifted: Floats) -> Floats:
-        """Centre rows again, in place. In wide data a mean's rounding would pass for a component."""
+        """Centre again, in place: in wide data a mean's rounding would pass for a component."""
         if self.center:
             shifted -= shifted.mean(axis=0)
         return shifted

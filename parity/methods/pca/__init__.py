@@ -97,7 +97,8 @@ def square(*rows: list[float]) -> Callable[[], pd.DataFrame]:
 def shared_cases(method: str, scaling: str) -> list[Case]:
     """``scaling`` is the method's name for the option that gives each column unit variance."""
     plain = functools.partial(case, method)
-    scaled = functools.partial(case, method, **{scaling: True})
+    unit_variance: dict[str, Any] = {scaling: True}
+    scaled = functools.partial(plain, **unit_variance)
     constant = BothRefuse("constant", "column 'x1' is constant")
     first_share = {"PC1's share of the variance of Hits and Runs": "first_share"}
     return [

@@ -12,6 +12,7 @@ from pyimpl._kernels.vectors import add_multiple, dot
 from pyimpl._types import Floats
 
 _CONVERGED = 1e-14  # some fifty roundings
+_MOST_PASSES = 4
 
 
 @kernel()
@@ -85,12 +86,15 @@ def _copy_longest(rows: Floats, target: Floats) -> None:
 
 @kernel()
 def _orthonormalise(weight: Floats, weights: Floats, a: int) -> None:
-    """The weights are orthogonal in theory, but drift as the fit converges."""
-    for _ in range(2):  # one pass leaves rounding in proportion to what it took out
+    """The weights are orthogonal only in theory. One in the span of the others becomes zero."""
+    factor, squares = 0.0, dot(weight, weight)
+    for _ in range(_MOST_PASSES):
         for earlier in range(a):
             add_multiple(weight, -dot(weights[earlier], weight), weights[earlier])
-    length = math.sqrt(dot(weight, weight))
-    factor = 1 / length if length > 0 else 0.0
+        before, squares = squares, dot(weight, weight)
+        if 2 * squares > before:  # otherwise what is left may be this pass's own rounding
+            factor = 1 / math.sqrt(squares)
+            break
     for j in range(len(weight)):
         weight[j] *= factor
 

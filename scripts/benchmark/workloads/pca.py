@@ -21,7 +21,7 @@ def fit(name: str, data: Data, python: Callable[[Any], Any], r: str, target: flo
             "sdev": fit.sdev.to_numpy()[:15],
             "scores": fit.scores.to_numpy()[:50, :3],
         },
-        r_quantities="list(sdev = unname(fit$sdev[1:15]), scores = unname(predict(fit)[1:50, 1:3]))",
+        r_quantities="list(sdev = fit$sdev[1:15], scores = predict(fit)[1:50, 1:3])",
         r_setup="x <- as.matrix(x)",
         rules=[components("scores")],
         target=target,

@@ -103,6 +103,16 @@ def test_the_defaults_on_wide_data_end_in_least_squares(method, shape, x_mean, y
 
 
 @METHODS
+@given(st.integers(0, 999), st.integers(16, 200), st.sampled_from(["copy", "constant", "dummies"]))
+def test_exactly_dependent_columns_give_the_shortest_solution(method, seed, rows, kind):
+    x, y = problem(rows, 1 + seed % 7, seed)
+    extra = {"copy": x, "constant": np.full(rows, 0.1), "dummies": np.eye(3)[np.arange(rows) % 3]}
+    x = np.column_stack([x, extra[kind]])
+    with pytest.warns(FitWarning, match="add nothing"):
+        assert_allclose(method(x, y).coef(), least_squares(x, y), atol=1e-11)
+
+
+@METHODS
 def test_a_dependent_column_among_many(method):
     x, y = problem(900, 60)
     x[:, 0] = x[:, 1] + x[:, 2]
