@@ -1,7 +1,5 @@
 """``cv_glmnet`` and its result."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Any
 
@@ -10,13 +8,14 @@ import pandas as pd
 
 from pyimpl._errors import FitWarning, InputError
 from pyimpl._inputs import Matrix, as_matrix, as_vector, flag, numbered, one_of, whole_number
-from pyimpl._printing import format_cells, format_numbers
+from pyimpl._printing import format_cells
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Ints, Labels, MatrixLike, VectorLike
 from pyimpl.elnet.fit import Glmnet, warn_if_cut_short
 from pyimpl.elnet.fitting import interruptibly, solver_for
 from pyimpl.elnet.measures import MEASURES, choose_measure
 from pyimpl.elnet.observations import check_observations
+from pyimpl.elnet.printing import rounded_together
 from pyimpl.elnet.settings import check_settings
 from pyimpl.elnet.validation import Validation
 from pyimpl.rng import Seed, as_rng
@@ -63,7 +62,7 @@ class CvGlmnet(Result):
         return float(self.lambda_[self._chosen()[1]])
 
     @property
-    def index(self) -> pd.Series[int]:
+    def index(self) -> "pd.Series[int]":
         """Where those two are in ``lambda_``, counting from 0."""
         return series(self._chosen(), pd.Index(["min", "1se"]))
 
@@ -88,10 +87,10 @@ class CvGlmnet(Result):
     def __repr__(self) -> str:
         chosen = list(self._chosen())
         columns = {
-            "Lambda": format_numbers(self.lambda_[chosen], 4),
+            "Lambda": rounded_together(self.lambda_[chosen], digits=4),
             "Index": [str(position + 1) for position in chosen],
-            "Measure": format_numbers(self.cvm[chosen], 4),
-            "SE": format_numbers(self.cvsd[chosen], 4),
+            "Measure": rounded_together(self.cvm[chosen], digits=4),
+            "SE": rounded_together(self.cvsd[chosen], digits=4),
             "Nonzero": [str(count) for count in self.nzero[chosen]],
         }
         return f"Measure: {self.name}\n\n{format_cells(['min', '1se'], columns)}"

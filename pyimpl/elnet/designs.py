@@ -20,27 +20,30 @@ class CrossProducts:
     """Weighted cross-products of the columns of x, then y, then a column of ones."""
 
     centre: Floats  # (p + 1,): subtracted from x and y first, which keeps the sums accurate
-    sums: Floats  # (p + 2, p + 2)
+    table: Floats  # (p + 2, table_width(p)): the sums, then zeros
     varies: Mask  # (p,)
+
+    @property
+    def sums(self) -> Floats:
+        return self.table[:, : len(self.table)]
 
     @classmethod
     def of(cls, x: Floats, y: Floats, weights: Floats) -> "CrossProducts":
         centre = np.append(weights @ x, weights @ y) / weights.sum()
-        sums = _cross_products(x, y, weights, weights.nonzero()[0], centre)
-        return cls(centre, sums, preparing.varying_columns(*_as_stored(x), weights))
+        table = _cross_products(x, y, weights, weights.nonzero()[0], centre)
+        return cls(centre, table, preparing.varying_columns(*_as_stored(x), weights))
 
     def without(self, x: Floats, y: Floats, weights: Floats, rows: Ints) -> "CrossProducts | None":
         """The products of the other rows, or None if subtraction would be inaccurate."""
-        sums = _cross_products(x, y, weights, rows, self.centre)
-        np.subtract(self.sums, sums, out=sums)
-        floor = LEAST_SHARE_KEPT * self.sums.diagonal()
+        table = _cross_products(x, y, weights, rows, self.centre)
+        rest = CrossProducts(self.centre, np.subtract(self.table, table, out=table), self.varies)
+        sums, floor = rest.sums, LEAST_SHARE_KEPT * self.table.diagonal()
         if sums[-1, -1] <= floor[-1]:
             return None
         accurate = sums.diagonal()[:-1] - sums[-1, :-1] ** 2 / sums[-1, -1] > floor[:-1]
-        if not (accurate[-1] and accurate[:-1][self.varies].all()):
-            return None
-        return CrossProducts(self.centre, sums, self.varies)
+        return rest if accurate[-1] and accurate[:-1][self.varies].all() else None
 
+    @np.errstate(over="ignore", invalid="ignore")  # the solver reports an overflow
     def moments(self) -> tuple[Floats, Floats]:
         """The means and variances of the columns of x, then of y."""
         total = self.sums[-1, -1]
@@ -59,11 +62,7 @@ class Columns:
     @classmethod
     def of(cls, x: Floats) -> "Columns":
         n, p = x.shape
-        values, by_column = _as_stored(x)
-        if not by_column:
-            columns = np.empty((p, n))
-            preparing.transpose(values, columns)
-            values = read_only(columns)
+        values = read_only(np.require(x.T, requirements=["C", "A"]))
         coarse, scale = NO_COARSE_COPY, np.zeros((2, p))
         if p > n and x.size >= _LEAST_SCREENED_ENTRIES:
             coarse = np.zeros((p, padded(n, 16)), dtype=np.int16)
@@ -84,6 +83,11 @@ def padded(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
 
 
+def table_width(p: int) -> int:
+    """Room for x, y and the ones, in whole turns of the solver's innermost loop."""
+    return padded(p + 2, 32)
+
+
 def aligned_zeros(height: int, width: int) -> Floats:
     """A table that starts on a cache line, so that no vector load straddles two."""
     spare = np.zeros(height * width + 8)
@@ -101,7 +105,7 @@ def read_only(values: Floats) -> Floats:
 def _as_stored(x: Floats) -> tuple[Floats, bool]:
     """x or its transpose, whichever is contiguous, and whether it is the transpose."""
     by_column = x.strides[0] < x.strides[1]
-    return read_only(np.require(x.T if by_column else x, requirements="CA")), by_column
+    return read_only(np.require(x.T if by_column else x, requirements=["C", "A"])), by_column
 
 
 def _cross_products(x: Floats, y: Floats, weights: Floats, rows: Ints, centre: Floats) -> Floats:
@@ -110,15 +114,16 @@ def _cross_products(x: Floats, y: Floats, weights: Floats, rows: Ints, centre: F
     height = max(_BLOCK_ENTRIES // width, 2 * width)
     buffer = np.empty(min(height, len(rows)) * width)
 
-    def of_block(chosen: Ints) -> Floats:
+    def of_block(chosen: Ints, out: Floats | None = None) -> Floats:
         roots = np.sqrt(weights[chosen])
         block = buffer[: len(chosen) * width].reshape((width, -1) if by_column else (-1, width))
         preparing.gather_centred(stored, by_column, chosen, centre, roots, block)
         columns = block if by_column else block.T
         columns[-2], columns[-1] = (y[chosen] - centre[-1]) * roots, roots
-        return columns @ columns.T
+        return np.matmul(columns, columns.T, out=out)
 
-    sums = of_block(rows[:height])
+    table = aligned_zeros(width, table_width(x.shape[1]))
+    sums = of_block(rows[:height], out=table[:, :width])
     for start in range(height, len(rows), height):
         sums += of_block(rows[start : start + height])
-    return sums
+    return table

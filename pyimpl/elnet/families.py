@@ -43,23 +43,23 @@ def null_model(
         link = start + offset
         mean = mean_of(link, family)
         # log(1 - mean) is inexact for a large offset, but R's tolerance is set from this form.
-        loss = shares @ ((mean if family == "poisson" else -np.log(1 - mean)) - y * link)
+        loss = float(shares @ ((mean if family == "poisson" else -np.log(1 - mean)) - y * link))
     if not math.isfinite(loss):
         raise InputError(f"offset is too extreme for a {family} fit: it is on the link scale")
-    saturated = shares @ saturated_loss(y, family)
+    saturated = float(shares @ saturated_loss(y, family))
     return NullModel(start, saturated, loss - saturated)
 
 
 def _null_intercept(y: Floats, shares: Floats, offset: Floats, family: str) -> float:
     average = shares @ y
     if family == "poisson":
-        return np.log(average / (shares @ np.exp(offset)))
+        return float(np.log(average / (shares @ np.exp(offset))))
     if not offset.any():
-        return np.log(average / (1 - average))
+        return float(np.log(average / (1 - average)))
     intercept = 0.0
     for _ in range(_MOST_INTERCEPT_STEPS):
         mean = mean_of(intercept + offset, family)
-        step = (shares @ (y - mean)) / (shares @ (mean * (1 - mean)))
+        step = float((shares @ (y - mean)) / (shares @ (mean * (1 - mean))))
         intercept += step
         if not abs(step) >= _INTERCEPT_TOLERANCE:
             return intercept

@@ -1,7 +1,5 @@
 """``glmnet`` and its result."""
 
-from __future__ import annotations
-
 import dataclasses
 import warnings
 from collections.abc import Mapping
@@ -12,13 +10,13 @@ import pandas as pd
 
 from pyimpl._errors import FitWarning, InputError
 from pyimpl._inputs import Matrix, as_matrix, as_new_matrix, as_vector, flag, numbered, one_of
-from pyimpl._printing import format_cells, format_numbers
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Ints, Labels, MatrixLike, Selection, VectorLike
 from pyimpl.elnet.families import mean_of
 from pyimpl.elnet.fitting import fit_path
 from pyimpl.elnet.observations import check_observations
 from pyimpl.elnet.path import Path
+from pyimpl.elnet.printing import names_of, path_table
 from pyimpl.elnet.settings import Settings, as_lambdas, check_settings
 
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
@@ -47,7 +45,7 @@ class Glmnet(Result):
         return self.path.lambdas
 
     @property
-    def a0(self) -> pd.Series[float]:
+    def a0(self) -> "pd.Series[float]":
         return series(self.path.intercepts, self._point_names())
 
     @property
@@ -105,7 +103,7 @@ class Glmnet(Result):
         one_of(type, "type", _TYPES)
         lambdas = None if s is None else as_lambdas(s, "s")
         path = self._path_through(lambdas if flag(exact, "exact") else None, data)
-        single = s is not None and np.ndim(s) == 0  # type: ignore[arg-type]
+        single = s is not None and np.ndim(s) == 0
         if type == "nonzero":
             chosen = [np.sort(path.active[slopes != 0]) for slopes in path.at(lambdas)[1]]
             return chosen[0] if single else chosen
@@ -118,15 +116,10 @@ class Glmnet(Result):
             rows, values = matrix.rows, self._on_scale(link, matrix, newoffset, type)
         if single:
             return series(values[:, 0], rows)
-        return frame(values, rows, self._point_names() if lambdas is None else _names(lambdas))
+        return frame(values, rows, self._point_names() if lambdas is None else names_of(lambdas))
 
     def __repr__(self) -> str:
-        columns = {
-            "Df": [str(count) for count in self.df],
-            "%Dev": format_numbers(np.round(100 * self.dev_ratio, 2)),
-            "Lambda": format_numbers(_zap_small(_significant(self.lambda_, 4))),
-        }
-        return format_cells(range(1, len(self.lambda_) + 1), columns)
+        return path_table(self.df, self.dev_ratio, self.lambda_)
 
     def _point_names(self) -> Labels:
         return numbered("s", len(self.lambda_), start=0)
@@ -231,19 +224,3 @@ def glmnet(
 def warn_if_cut_short(cause: str | None) -> None:
     if cause:
         warnings.warn(f"{cause}, so the path ends before it", FitWarning, stacklevel=3)
-
-
-def _names(lambdas: Floats) -> Labels:
-    texts = format_numbers(lambdas)
-    width = max(map(len, texts))
-    return pd.Index([f"s={text:>{width}}" for text in texts])
-
-
-def _significant(values: Floats, digits: int) -> Floats:
-    return np.array([float(f"{value:.{digits}g}") for value in values])
-
-
-def _zap_small(values: Floats, digits: int = 5) -> Floats:
-    """R's ``zapsmall``: round to the places that the largest value shows."""
-    largest = values.max()
-    return values.round(max(0, round(digits - np.log10(largest)))) if largest > 0 else values

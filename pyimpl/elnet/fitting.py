@@ -2,7 +2,7 @@
 
 import contextvars
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, TypeVar
 
 from pyimpl._types import Floats
@@ -45,6 +45,9 @@ def interruptibly(job: Callable[[], Outcome], solver: "Solver") -> Outcome:
         return job()
     with ThreadPoolExecutor(1) as pool:
         try:
-            return pool.submit(contextvars.copy_context().run, job).result()
+            running = pool.submit(contextvars.copy_context().run, job)
+            while not running.done():
+                wait([running], timeout=0.1)  # an endless wait is deaf on Windows
+            return running.result()
         finally:
             solver.stop[0] = True

@@ -1,7 +1,5 @@
 """The response, weights and offset of a fit, checked for its family."""
 
-from __future__ import annotations
-
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -29,7 +27,7 @@ class Observations:
     weights_before_counts: Floats | None = None  # only if y was two columns of counts
 
     @classmethod
-    def plain(cls, y: Floats, weights: Floats | None = None) -> Observations:
+    def plain(cls, y: Floats, weights: Floats | None = None) -> "Observations":
         """From arrays that are already checked. A binomial y is 0 or 1."""
         return cls(y, np.ones(len(y)) if weights is None else weights, np.zeros(len(y)))
 
@@ -68,8 +66,10 @@ def check_observations(
             row = x.rows[int(response.argmin())]
             raise InputError(f"y is negative in row {row}, but the poisson family needs counts")
         return Observations(response, given_weights, offsets)
-    if not hasattr(y, "ndim"):
-        y = pd.Series(y).to_numpy() if np.ndim(y) < 2 else np.asarray(y)
+    if not isinstance(y, pd.Series | pd.DataFrame | pd.Categorical | np.ndarray) or not y.ndim:
+        y = pd.DataFrame(y if pd.api.types.is_list_like(y) else [y]).to_numpy()
+    if isinstance(y, np.ma.MaskedArray) and np.ma.is_masked(y):
+        raise InputError("y has a missing (masked) value")
     check_rows(y, "y", like=x)
     if y.ndim == 1 or y.shape[1:] == (1,):
         response, classes = _two_classes(y, x.rows)

@@ -1,7 +1,5 @@
 """glmnet's options, checked once so that any number of fits can share them."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ import pandas as pd
 
 from pyimpl._errors import FitWarning, InputError
 from pyimpl._inputs import flag, number, one_of, positions, whole_number
+from pyimpl._results import Result
 from pyimpl._types import Floats, Labels, Mask, Selection, VectorLike
 
 FAMILIES = ("gaussian", "binomial", "poisson")
@@ -34,8 +33,7 @@ class Control:
     eps: float
 
 
-@dataclass(frozen=True, eq=False)
-class Settings:
+class Settings(Result):
     """Everything about a fit that does not depend on its rows. Made by ``check_settings``."""
 
     columns: Labels
@@ -173,7 +171,7 @@ def _penalties(
         return np.ones(len(columns)), excluded
     factors = _for_each_column(given, "penalty_factor", columns)
     if factors.min() < 0:
-        raise InputError(f"penalty_factor is negative for column {columns[factors.argmin()]}")
+        raise InputError(f"penalty_factor is negative for column {columns[int(factors.argmin())]}")
     excluded |= np.isinf(factors)
     factors[excluded] = 1.0
     if not factors.any():

@@ -14,6 +14,7 @@ from pyimpl.elnet.designs import (
     aligned_zeros,
     padded,
     read_only,
+    table_width,
 )
 from pyimpl.elnet.families import NullModel, null_model
 from pyimpl.elnet.kernels import state as layout
@@ -47,7 +48,7 @@ class Solver:
         self._y = observed.y - observed.offset if self._gaussian else observed.y
         self._design: CrossProducts | Columns
         with np.errstate(over="ignore", invalid="ignore"):  # _terms reports it
-            if self._gaussian and _gram_pays(*x.shape, settings):
+            if self._gaussian and _gram_pays(len(x), x.shape[1], settings):
                 self._design = CrossProducts.of(x, self._y, observed.weights)
             else:
                 self._design = Columns.of(x)
@@ -80,17 +81,19 @@ class Solver:
         y_scale, null = self._gaussian_start(means[p], variances[p])
         terms = _terms(means[:p], variances[:p], products.varies, y_scale, self.settings)
         units = np.append(terms[layout.UNIT, :p], 1 / y_scale)
-        gram = aligned_zeros(p + 1, terms.shape[1])
-        standardise_products(products.sums, means * (not self.settings.intercept), units, gram)
+        # A fold's own products can be overwritten. Those of all rows serve the other folds.
+        gram = aligned_zeros(*products.table.shape) if products is self._design else products.table
+        standardise_products(products.table, means * (not self.settings.intercept), units, gram)
         terms[layout.GRADIENT] = terms[layout.FIRST_GRADIENT] = gram[p]
         return _Posed(read_only(gram[:p]), terms, _NO_ROWS, y_scale, null)
 
     def _pose_columns(self, columns: Columns, shares: Floats) -> _Posed:
         settings, y, offset = self.settings, self._y, self.observed.offset
-        rows = aligned_zeros(layout.ROW_FIELDS, len(y))
+        table = aligned_zeros(layout.ROW_FIELDS, padded(len(y), 8))
+        rows = table[:, : len(y)]
         if self._gaussian:
-            mean = shares @ y
-            y_scale, null = self._gaussian_start(mean, shares @ (y - mean) ** 2)
+            mean = float(shares @ y)
+            y_scale, null = self._gaussian_start(mean, float(shares @ (y - mean) ** 2))
             rows[layout.WORKING_WEIGHT] = shares
             rows[layout.RESIDUAL] = shares * (y - null.intercept) / y_scale
         else:
@@ -102,7 +105,7 @@ class Solver:
         terms[[layout.COARSE_STEP, layout.COARSE_CENTRE], : self.x.shape[1]] = columns.coarse_scale
         if settings.modified_newton:
             terms[layout.CURVATURE] /= 4
-        return _Posed(columns.values, terms, rows, y_scale, null)
+        return _Posed(columns.values, terms, table, y_scale, null)
 
     def _gaussian_start(self, mean: float, variance: float) -> tuple[float, NullModel]:
         centre = mean if self.settings.intercept else 0.0
@@ -167,11 +170,11 @@ class Solver:
 
 
 def _gram_pays(n: int, p: int, settings: Settings) -> bool:
-    """Whether one product of x with itself costs less than working from residuals."""
+    """Whether one product of x with itself is quicker than residuals, and small beside x."""
     if p < 500:
         return p <= 4 * n
     n_lambdas = settings.nlambda if settings.lambdas is None else len(settings.lambdas)
-    return p <= min(n, 100 * n_lambdas, 20 * settings.control.pmax)
+    return p <= min(n / 1.5, 100 * n_lambdas, 20 * settings.control.pmax)
 
 
 def _terms(
@@ -182,9 +185,9 @@ def _terms(
         raise InputError("every column of x is constant or excluded")
     variances = np.where(usable, variances, 1.0)
     if not (variances.min() > 0 and variances.max() < math.inf):
-        column = settings.columns[np.argmin((variances > 0) & (variances < math.inf))]
+        column = settings.columns[int(np.argmin((variances > 0) & (variances < math.inf)))]
         raise InputError(f"column {column} of x is too large or too small to square: rescale it")
-    table = aligned_zeros(layout.TERM_FIELDS, padded(len(means) + 1, 32))
+    table = aligned_zeros(layout.TERM_FIELDS, table_width(len(means)))
     terms = table[:, : len(means)]
     scales = np.sqrt(variances) if settings.standardize else np.ones(len(means))
     if settings.intercept:
@@ -226,6 +229,8 @@ def _cut_short(state: layout.State, settings: Settings) -> str | None:
     if status == layout.INTERRUPTED:
         raise KeyboardInterrupt
     point = f"lambda number {state['n_points'] + 1}"
+    if status == layout.DIVERGED:
+        return f"the fit diverged at {point}"
     if status == layout.OUT_OF_PASSES:
         return f"{point} did not converge within maxit={control.maxit} passes"
     return f"{point} needs more than pmax={control.pmax} predictors"

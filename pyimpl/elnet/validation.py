@@ -67,6 +67,10 @@ class Validation:
             raise InputError(f"without fold {fold}, {error}") from None
         if self.by_fraction:
             lambdas = path.lambdas[np.minimum(np.arange(len(lambdas)), len(path.lambdas) - 1)]
+        # Beyond a fold's own path the fits are equal. Scored once, they tie to the last bit.
+        lambdas, repeats = np.unique(
+            lambdas.clip(path.lambdas[-1], path.lambdas[0]), return_inverse=True
+        )
         height = len(rows) if self.measure in ("auc", "class") else _ROWS_AT_ONCE
         pieces = []
         with np.errstate(all="ignore"):
@@ -75,9 +79,10 @@ class Validation:
                 link = path.link(self.solver.x, lambdas, rows=piece)
                 link += self.solver.observed.offset[piece, None]
                 if kept is not None:
-                    kept[piece] = link
+                    kept[piece] = link[:, repeats]
                 pieces.append(self._score(link, piece))
             scores = pieces[0] if len(pieces) == 1 else self._pooled(*_joined(pieces))
+        scores = _Scores(scores.values.take(repeats, axis=1), scores.weights)
         return scores, path.warning and f"without fold {fold}, {path.warning}"
 
     def _score(self, link: Floats, rows: Ints) -> _Scores:

@@ -3,8 +3,9 @@
 import math
 import sys
 
-from pyimpl._kernels import kernel
 from pyimpl._types import Floats
+from pyimpl.elnet.kernels.elementary import exp, log
+from pyimpl.elnet.kernels.leaves import leaf
 from pyimpl.elnet.kernels.state import (
     BINOMIAL,
     LINK,
@@ -21,20 +22,25 @@ CERTAIN_LOGIT = math.log(1 / LEAST_PROBABILITY - 1)
 LARGEST_LOG_MEAN = math.log(0.1 * sys.float_info.max)
 
 
-@kernel()
+@leaf(inline=True)
+def _clipped(value: float, limit: float) -> float:
+    return max(-limit, min(value, limit))
+
+
+@leaf()
 def is_saturated(state: State) -> bool:
     """Whether every probability is as good as 0 or 1."""
     return state.family == BINOMIAL and state.total_working_weight <= LEAST_PROBABILITY
 
 
-@kernel(reorder_sums=True)
+@leaf(reorder_sums=True)
 def linearise(state: State, rows: Floats) -> None:
     """Set the means, the working weights and the residuals from the linear predictor."""
     total = 0.0
     if state.family == BINOMIAL:
         for i in range(rows.shape[1]):
             link = rows[LINK, i]
-            mean = 1.0 / (1.0 + math.exp(-link))
+            mean = 1.0 / (1.0 + exp(-_clipped(link, CERTAIN_LOGIT)))
             if abs(link) > CERTAIN_LOGIT:
                 mean = 1.0 if link > 0.0 else 0.0
             rows[MEAN, i] = mean
@@ -42,7 +48,7 @@ def linearise(state: State, rows: Floats) -> None:
             total += rows[WORKING_WEIGHT, i]
     else:
         for i in range(rows.shape[1]):
-            rows[MEAN, i] = math.exp(max(-LARGEST_LOG_MEAN, min(rows[LINK, i], LARGEST_LOG_MEAN)))
+            rows[MEAN, i] = exp(_clipped(rows[LINK, i], LARGEST_LOG_MEAN))
             rows[WORKING_WEIGHT, i] = rows[WEIGHT, i] * rows[MEAN, i]
             total += rows[WORKING_WEIGHT, i]
     state.total_working_weight = total
@@ -51,17 +57,14 @@ def linearise(state: State, rows: Floats) -> None:
             rows[RESIDUAL, i] = rows[WEIGHT, i] * (rows[RESPONSE, i] - rows[MEAN, i])
 
 
-@kernel(reorder_sums=True)
+@leaf(reorder_sums=True)
 def deviance_ratio(state: State, rows: Floats) -> float:
     loss = 0.0
     if state.family == BINOMIAL:
         for i in range(rows.shape[1]):
             y = rows[RESPONSE, i]
             mean = max(LEAST_PROBABILITY, min(rows[MEAN, i], 1.0 - LEAST_PROBABILITY))
-            if y * (1.0 - y) == 0.0:
-                loss -= rows[WEIGHT, i] * math.log(y * mean + (1.0 - y) * (1.0 - mean))
-            else:
-                loss -= rows[WEIGHT, i] * (y * math.log(mean) + (1.0 - y) * math.log(1.0 - mean))
+            loss -= rows[WEIGHT, i] * (y * log(mean) + (1.0 - y) * log(1.0 - mean))
     else:
         for i in range(rows.shape[1]):
             loss += rows[WORKING_WEIGHT, i] - rows[WEIGHT, i] * rows[RESPONSE, i] * rows[LINK, i]

@@ -7,6 +7,7 @@ from pyimpl.elnet.kernels.state import (
     BETA,
     CENTRE,
     CURVATURE,
+    GAUSSIAN,
     GRADIENT,
     IS_ACTIVE,
     LINK,
@@ -54,10 +55,14 @@ def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) ->
 def gram_pass(
     state: State, gram: Floats, terms: Floats, sets: Members, which: int, count: int
 ) -> None:
+    gradient = terms[GRADIENT, sets[which, 0]]
     for position in range(count):
-        k = sets[which, position]
-        change = move(state, terms, sets, k, terms[GRADIENT, k])
+        k, following = sets[which, position], sets[which, min(position + 1, count - 1)]
+        change = move(state, terms, sets, k, gradient)
+        # The next gradient is found ahead of the others, so that its move need not wait for them.
+        gradient = terms[GRADIENT, following]
         if change != 0.0:
+            gradient -= change * gram[k, following]
             for j in range(gram.shape[1]):
                 terms[GRADIENT, j] -= change * gram[k, j]
 
@@ -97,18 +102,22 @@ def residual_pass(
         if start + 3 <= last:
             dd = ud * move(state, terms, sets, d, ud * (gd - da * ad - db * bd - dc * cd))
         if da != 0.0 or db != 0.0 or dc != 0.0 or dd != 0.0:
-            _shift_fit(x, rows, (a, b, c, d), (ma, mb, mc, md), (da, db, dc, dd))
+            _shift_fit(state, x, rows, (a, b, c, d), (ma, mb, mc, md), (da, db, dc, dd))
     if state.moves_intercept:
         _move_intercept(state, rows)
 
 
 @leaf(reorder_sums=True, inline=True)
-def _shift_fit(x: Floats, rows: Floats, block: Block, centres: Four, changes: Four) -> None:
+def _shift_fit(
+    state: State, x: Floats, rows: Floats, block: Block, centres: Four, changes: Four
+) -> None:
     (a, b, c, d), (ma, mb, mc, md), (da, db, dc, dd) = block, centres, changes
+    keeps_link = state.family != GAUSSIAN
     for i in range(x.shape[1]):
         shift = da * (x[a, i] - ma) + db * (x[b, i] - mb)
         shift += dc * (x[c, i] - mc) + dd * (x[d, i] - md)
-        rows[LINK, i] += shift
+        if keeps_link:
+            rows[LINK, i] += shift
         rows[RESIDUAL, i] -= rows[WORKING_WEIGHT, i] * shift
 
 

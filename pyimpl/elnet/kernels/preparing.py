@@ -7,8 +7,6 @@ from pyimpl._kernels import kernel
 from pyimpl._types import Floats, Ints, Mask
 from pyimpl.elnet.kernels.strong_set import COARSE_LIMIT
 
-TILE = 16  # doubles in two cache lines
-
 
 @kernel()
 def varying_columns(stored: Floats, by_column: bool, weights: Floats) -> Mask:
@@ -50,7 +48,7 @@ def standardise_products(sums: Floats, restored: Floats, units: Floats, gram: Fl
     """Fill ``gram`` with covariances, plus products of the means in ``restored``, times ``units``.
 
     ``sums`` holds cross-products, and its last row those with a column of ones. ``gram`` may be
-    ``sums`` itself, whose last row is then kept.
+    ``sums`` itself.
     """
     ones = len(sums) - 1
     share = 1.0 / sums[ones, ones]
@@ -59,16 +57,6 @@ def standardise_products(sums: Floats, restored: Floats, units: Floats, gram: Fl
         for k in range(ones):
             covariance = (sums[j, k] - mean * sums[ones, k]) * share
             gram[j, k] = (covariance + extra * restored[k]) * unit * units[k]
-
-
-@kernel()
-def transpose(x: Floats, columns: Floats) -> None:
-    for start in range(0, len(x), TILE):
-        height = min(TILE, len(x) - start)
-        for k in range(x.shape[1]):
-            for i in range(height):
-                row = np.uint64(start + i)
-                columns[k, row] = x[row, k]
 
 
 @kernel(reorder_sums=True)

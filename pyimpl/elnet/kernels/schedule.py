@@ -4,6 +4,7 @@ At its default tolerance glmnet stops well short of the optimum, so its numbers 
 decision here. The count of passes is their fingerprint.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from pyimpl.elnet.kernels.state import (
     BETA_BEFORE,
     BINOMIAL,
     CURVATURE,
+    DIVERGED,
     FIRST_GRADIENT,
     GAUSSIAN,
     GRADIENT,
@@ -49,7 +51,7 @@ def solve_path(
     state, terms, sets = states[0], work.terms, work.sets
     if state.family != GAUSSIAN:
         linearise(state, work.rows)
-    measure_gradients(state, work, np.bool_(False))
+    measure_gradients(state, work, state.screened)  # not yet screened, so these are exact
     path = np.zeros((len(lambdas), 0))
     previous = 0.0
     for point in range(len(lambdas)):
@@ -63,13 +65,17 @@ def solve_path(
             break
         if state.n_active > path.shape[1]:
             path = _widened(path, point, min(2 * state.n_active + 32, state.pmax))
-        nonzero = 0
+        gaussian = state.family == GAUSSIAN
+        ratios[point] = state.explained if gaussian else deviance_ratio(state, work.rows)
+        intercepts[point] = state.intercept
+        nonzero, checksum = 0, ratios[point] + state.intercept
         for position in range(state.n_active):
             path[point, position] = terms[BETA, sets[ACTIVE, position]]
             nonzero += path[point, position] != 0.0
-        intercepts[point] = state.intercept
-        gaussian = state.family == GAUSSIAN
-        ratios[point] = state.explained if gaussian else deviance_ratio(state, work.rows)
+            checksum += path[point, position]
+        if not math.isfinite(checksum):
+            state.status = DIVERGED
+            break
         state.n_points, state.n_stored, previous = point + 1, state.n_active, lambdas[point]
         may_end = state.lambda_step > 0 and state.n_points >= state.mnlam
         if may_end and (nonzero > state.dfmax or _has_levelled(state, ratios, point)):

@@ -36,7 +36,7 @@ ROW_FIELDS = 7
 ACTIVE, STRONG, IS_ACTIVE, IS_STRONG = range(4)
 
 # Why the path ended before its time.
-RUNNING, OUT_OF_PASSES, TOO_MANY_ACTIVE, INTERRUPTED = range(4)
+RUNNING, OUT_OF_PASSES, TOO_MANY_ACTIVE, DIVERGED, INTERRUPTED = range(5)
 
 SETTINGS = [
     ("family", np.int64),

@@ -32,7 +32,8 @@ SINGLE_ROUNDING = 2.0**-23
 def measure_gradients(state: State, work: Work, screen: bool) -> None:
     """Note the size of each gradient outside the strong set, or a bound on it if ``screen``."""
     x, coarse, terms, rows, sets, _ = work
-    if state.by_gram or state.n_strong == len(x):
+    # In covariance mode only the choice of the second lambda reads gradients, and it reads all.
+    if state.by_gram or (state.n_points > 0 if state.all_strong else state.n_strong == len(x)):
         return
     for i in range(rows.shape[1]):
         rows[MEASURED_RESIDUAL, i] = rows[RESIDUAL, i]
@@ -41,7 +42,7 @@ def measure_gradients(state: State, work: Work, screen: bool) -> None:
         _bound_gradients(coarse, terms, rows)
         return
     for k in range(len(x)):
-        if not sets[IS_STRONG, k]:
+        if state.all_strong or not sets[IS_STRONG, k]:
             terms[GRADIENT, k] = _gradient(x, terms, rows, k)
 
 

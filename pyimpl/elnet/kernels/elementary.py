@@ -1,0 +1,39 @@
+"""exp and log to within a few ulps, as plain arithmetic: a call to libm keeps a loop scalar."""
+
+import math
+
+import numpy as np
+
+from pyimpl.elnet.kernels.leaves import leaf
+
+# log 2 in two parts. The first has so few bits that its multiples are exact.
+_LOG2_HIGH, _LOG2_LOW = 0.693145751953125, 1.4286068203094173e-06
+_EXP_SERIES = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
+_ATANH_SERIES = tuple(1 / power for power in range(21, 0, -2))
+_MANTISSA_BITS, _EXPONENT_BIAS = 52, 1023
+_ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
+
+
+@leaf(inline=True)
+def exp(x: float) -> float:
+    """For ``abs(x)`` up to 708."""
+    doublings = np.rint(x * (1 / math.log(2)))
+    rest = (x - doublings * _LOG2_HIGH) - doublings * _LOG2_LOW
+    total = 0.0
+    for term in range(len(_EXP_SERIES)):
+        total = total * rest + _EXP_SERIES[term]
+    exponent = np.int64(np.int32(doublings)) + _EXPONENT_BIAS
+    return total * float(np.int64(exponent << _MANTISSA_BITS).view(np.float64))
+
+
+@leaf(inline=True)
+def log(x: float) -> float:
+    """For a positive, normal ``x``."""
+    bits = np.float64(x).view(np.int64)
+    doublings = (bits - _ROOT_HALF_BITS) >> _MANTISSA_BITS
+    rest = float(np.int64(bits - (doublings << _MANTISSA_BITS)).view(np.float64))
+    ratio = (rest - 1.0) / (rest + 1.0)
+    total = 0.0
+    for term in range(len(_ATANH_SERIES)):
+        total = total * (ratio * ratio) + _ATANH_SERIES[term]
+    return 2.0 * ratio * total + float(np.int32(doublings)) * math.log(2)

@@ -1,0 +1,114 @@
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import pyimpl
+from parity.methods.data import x_and_y
+from parity.methods.glmnet.ports import in_python
+from scripts.benchmark.workload import Workload
+
+SETUP = "suppressMessages(library(glmnet)); x <- as.matrix(x)"
+Data = Callable[[], dict[str, Any]]
+
+
+def hitters() -> dict[str, Any]:
+    return x_and_y("Hitters")
+
+
+def simulated(rows: int, columns: int, family: str = "gaussian", order: str = "F") -> Data:
+    """AR(1) predictors with correlation 0.5, of which up to 20 matter."""
+
+    def make() -> dict[str, Any]:
+        random = np.random.default_rng(1)
+        x = random.standard_normal((columns, rows)).T
+        for column in range(1, columns):
+            x[:, column] = 0.5 * x[:, column - 1] + np.sqrt(0.75) * x[:, column]
+        signals = random.permutation(columns)[:20]
+        link = x[:, signals] @ random.standard_normal(len(signals))
+        link /= link.std()
+        responses = {
+            "gaussian": link + 0.6 * random.standard_normal(rows),
+            "binomial": random.binomial(1, 1 / (1 + np.exp(-1.5 * link))),
+            "poisson": random.poisson(np.exp(0.6 * link)),
+        }
+        return {"x": np.require(x, requirements=order), "y": responses[family].astype(float)}
+
+    return make
+
+
+def path(name: str, data: Data, target: float = 2, **options: Any) -> Workload:
+    given = in_python(options)
+    return Workload(
+        f"glmnet, {name}",
+        inputs=lambda: {**data(), "options": options},
+        python=lambda x, y: pyimpl.glmnet(x, y, **given),
+        r="do.call(glmnet, c(alist(x, y), options))",
+        python_quantities=lambda fit: {"npasses": fit.npasses, "deviance": fit.deviance()},
+        r_quantities="list(npasses = fit$npasses, deviance = deviance(fit))",
+        r_setup=SETUP,
+        target=target,
+    )
+
+
+def cv(name: str, data: Data, target: float = 2, **options: Any) -> Workload:
+    given = in_python(options)
+    return Workload(
+        f"cv_glmnet, {name}",
+        inputs=lambda: {**data(), "options": options},
+        python=lambda x, y: pyimpl.cv_glmnet(x, y, rng=1, **given),
+        r="set.seed(1); do.call(cv.glmnet, c(alist(x, y), options))",
+        python_quantities=lambda fit: {"cvm": fit.cvm, "lambda_1se": fit.lambda_1se},
+        r_quantities="list(cvm = unname(fit$cvm), lambda_1se = fit$lambda.1se)",
+        r_setup=SETUP,
+        target=target,
+    )
+
+
+def use(name: str, data: Data, python: Callable[[Any, Any], Any], r: str) -> Workload:
+    """A call on a fit that is already made."""
+    made = functools.cache(data)
+    model = functools.cache(lambda: pyimpl.glmnet(**made()))
+    return Workload(
+        f"glmnet {name}",
+        inputs=made,
+        python=lambda x: python(model(), x),
+        r=r,
+        python_quantities=lambda values: {"size": np.abs(values.to_numpy()).sum()},
+        r_quantities="list(size = sum(abs(fit)))",
+        r_setup=f"{SETUP}; model <- glmnet(x, y)",
+    )
+
+
+TALL, LARGE, WIDE = simulated(10000, 200), simulated(5000, 1000), simulated(200, 10000)
+WORKLOADS = [
+    path("lasso, Hitters", hitters),
+    path("ridge, Hitters", hitters, alpha=0),
+    path("lasso, 10000 x 200", TALL, 5),
+    path("lasso, 10000 x 200 by rows", simulated(10000, 200, order="C"), 5),
+    path("lasso, 5000 x 1000", LARGE, 5),
+    path("lasso, 200 x 10000", WIDE, 4),
+    path("lasso, 200 x 10000 by rows", simulated(200, 10000, order="C"), 4),
+    path("ridge, 100 x 2000", simulated(100, 2000), alpha=0),
+    path("one lambda, 10000 x 200", TALL, **{"lambda": 0.05}),
+    path("binomial, 200 x 5000", simulated(200, 5000, "binomial"), family="binomial"),
+    cv("Hitters", hitters, 5),
+    cv("10000 x 200", TALL, 15),
+    cv("200 x 10000", WIDE, 5),
+    cv(
+        "AUC, 300 x 20",
+        simulated(300, 20, "binomial"),
+        family="binomial",
+        **{"type.measure": "auc"},
+    ),
+    *(
+        row(f"{family}, 5000 x 200", simulated(5000, 200, family), family=family)
+        for family in ("binomial", "poisson")
+        for row in (path, cv)
+    ),
+    use("coef, Hitters", hitters, lambda fit, x: fit.coef(s=50), "coef(model, s = 50)"),
+    use("coef, 200 x 10000", WIDE, lambda fit, x: fit.coef(), "coef(model)"),
+    use("predict, Hitters", hitters, lambda fit, x: fit.predict(x, 50), "predict(model, x, 50)"),
+    use("predict, 10000 x 200", TALL, lambda fit, x: fit.predict(x), "predict(model, x)"),
+]
