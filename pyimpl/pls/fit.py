@@ -13,7 +13,7 @@ from pyimpl._types import Floats, Ints, Selection
 from pyimpl.pca.compress import stand_in
 from pyimpl.pls import solvers
 from pyimpl.pls.crossval import CrossValidation, Validation, cross_validate
-from pyimpl.pls.folds import Sample, check_divisors
+from pyimpl.pls.folds import Sample, check_divisors, recentred, shift_of, standard_deviations
 from pyimpl.pls.results import Mvr
 from pyimpl.pls.segments import Segments, SegmentType, choose_segments
 from pyimpl.rng import Seed
@@ -57,7 +57,7 @@ def pcr(
     """
     problem = regression_problem(*resolve_inputs(x, y, formula=formula, data=data), subset=subset)
     split = choose_segments(problem.x.rows, validation, segments, segment_type, length_seg, rng)
-    return _fit(_PCR, problem, _sample(problem, center, scale), ncomp, *split)
+    return _fit(_PCR, problem, flag(center, "center"), flag(scale, "scale"), ncomp, *split)
 
 
 def plsr(
@@ -82,34 +82,39 @@ def plsr(
     """
     problem = regression_problem(*resolve_inputs(x, y, formula=formula, data=data), subset=subset)
     split = choose_segments(problem.x.rows, validation, segments, segment_type, length_seg, rng)
-    return _fit(_PLSR, problem, _sample(problem, center, scale), ncomp, *split)
+    return _fit(_PLSR, problem, flag(center, "center"), flag(scale, "scale"), ncomp, *split)
 
 
 def _sample(problem: Problem, center: bool, scale: bool) -> Sample:
-    check_varies(problem.y, problem.response)
+    """The fit's own copy of the data."""
     table = np.empty((len(problem.y), len(problem.x.columns) + 2))
     table[:, :-2], table[:, -2], table[:, -1] = problem.x.values, problem.y, 1
-    return Sample(table, problem.x.columns, flag(center, "center"), flag(scale, "scale"))
+    return Sample(table, problem.x.columns, center, scale)
 
 
 def _fit(
     method: Method,
     problem: Problem,
-    sample: Sample,
+    center: bool,
+    scale: bool,
     ncomp: int | None,
     segments: list[Ints],
     segment_type: str,
 ) -> Mvr:
+    check_varies(problem.y, problem.response)
     n_rows, n_columns = problem.x.values.shape
     ncomp = _component_count(ncomp, n_rows, n_columns, max(map(len, segments), default=0))
-    shift = sample.shift()
+    # Wide data needs a working copy as large as itself, so the fit's own is made afterwards.
+    sample = None if n_rows <= n_columns + 2 else _sample(problem, center, scale)
     with np.errstate(over="ignore", invalid="ignore"):
-        whole, total = _whole(sample, shift)
+        shift = np.append(shift_of(problem.x.values, problem.y, center), 0)
+        whole, total = _tall(sample, shift) if sample else (_wide(problem, shift, center), None)
         _check_sizes(np.append(whole.sizes, np.linalg.norm(whole.y)), problem)
-    divisors = _scale(whole, sample)
+    divisors = _scale(whole, problem, center) if scale else np.ones(n_columns)
     total_ss = float(np.vdot(whole.sizes, whole.sizes))
     components = method.solver(whole, ncomp)
-    del whole  # as large as the data, if that is wide
+    del whole
+    sample = sample or _sample(problem, center, scale)
 
     validation = None
     if segments:
@@ -130,23 +135,23 @@ def _fit(
     )
 
 
-def _whole(sample: Sample, shift: Floats) -> tuple[solvers.Problems, Floats | None]:
-    """The problem on all rows, and the Gram matrix of the shifted table unless that is wide."""
-    table = sample.table
-    if len(table) <= table.shape[1]:
-        x, y = (sample.recentred(table[:, part] - shift[part]) for part in (slice(-2), -2))
-        return solvers.stacked(x[None], y[None]), None
-    short = stand_in(table, shift)
+def _tall(sample: Sample, shift: Floats) -> tuple[solvers.Problems, Floats]:
+    """The problem on all rows, compressed, and the Gram matrix of the shifted table."""
+    short = stand_in(sample.table, shift)
     return solvers.stacked(short[None, :, :-2].copy(), short[None, :, -2].copy()), short.T @ short
 
 
-def _scale(whole: solvers.Problems, sample: Sample) -> Floats:
-    """Scale the problem in place, if that is asked for, and return the divisors."""
+def _wide(problem: Problem, shift: Floats, center: bool) -> solvers.Problems:
+    x, y = np.subtract(problem.x.values, shift[:-2], order="C"), problem.y - shift[-2]
+    return solvers.stacked(recentred(x, center)[None], recentred(y, center)[None])
+
+
+def _scale(whole: solvers.Problems, problem: Problem, center: bool) -> Floats:
+    """Scale ``whole`` in place, and return the divisors."""
     x, _, sizes = whole
-    if not sample.scale:
-        return np.ones(len(sample.columns))
-    divisors = sizes[0] / math.sqrt(len(sample.table) - 1) if sample.center else sample.deviations()
-    check_divisors(divisors, sample.columns)
+    root_count = math.sqrt(len(problem.y) - 1)
+    divisors = sizes[0] / root_count if center else standard_deviations(problem.x.values)
+    check_divisors(divisors, problem.x.columns)
     x /= divisors
     sizes /= divisors
     return divisors

@@ -35,26 +35,6 @@ class Sample:
     center: bool
     scale: bool
 
-    def shift(self, rows: Ints | None = None) -> Floats:
-        """What is subtracted from each column of the table. The ones stay."""
-        shift = np.zeros(self.table.shape[1])
-        if self.center:
-            shift[:-1] = column_means(self.table[:, :-1], rows)
-        return shift
-
-    def recentred(self, shifted: Floats) -> Floats:
-        """Centre again, in place: in wide data a mean's rounding would pass for a component."""
-        if self.center:
-            shifted -= shifted.mean(axis=0)
-        return shifted
-
-    def deviations(self, rows: Ints | None = None) -> Floats:
-        """The standard deviation of each predictor."""
-        x = self.table[:, :-2]
-        blocks = shifted_blocks(x, column_means(x, rows), rows)
-        squares = sum(column_norms(block) ** 2 for block in blocks)
-        return np.sqrt(squares / (len(x if rows is None else rows) - 1))
-
 
 class Folds(NamedTuple):
     """Training problems, with their held-out rows in the same coordinates."""
@@ -62,6 +42,26 @@ class Folds(NamedTuple):
     training: Problems
     held_x: Floats  # (n_folds, n_held, n_columns)
     y_shift: Floats  # (n_folds,): what was subtracted from the response
+
+
+def shift_of(x: Floats, y: Floats, center: bool, rows: Ints | None = None) -> Floats:
+    """What is subtracted from each predictor, and then from the response."""
+    if not center:
+        return np.zeros(x.shape[1] + 1)
+    return np.concatenate([column_means(x, rows), column_means(y[:, None], rows)])
+
+
+def recentred(shifted: Floats, center: bool) -> Floats:
+    """Centre again, in place: in wide data a mean's rounding would pass for a component."""
+    if center:
+        shifted -= shifted.mean(axis=0)
+    return shifted
+
+
+def standard_deviations(x: Floats, rows: Ints | None = None) -> Floats:
+    blocks = shifted_blocks(x, column_means(x, rows), rows)
+    squares = sum(column_norms(block) ** 2 for block in blocks)
+    return np.sqrt(squares / (len(x if rows is None else rows) - 1))
 
 
 def check_divisors(divisors: Floats, columns: Labels, where: str = "") -> None:
@@ -100,7 +100,8 @@ def by_subtraction(sample: Sample, shift: Floats, total: Floats, held: Ints) -> 
 def from_rows(sample: Sample, held: Ints, where: str) -> Folds:
     """One fold, from its own training rows: as stable as the data allows."""
     training = np.delete(np.arange(len(sample.table)), held)
-    shift, deviations = sample.shift(training)[:-1], sample.deviations(training)
+    x, y = sample.table[:, :-2], sample.table[:, -2]
+    shift, deviations = shift_of(x, y, sample.center, training), standard_deviations(x, training)
     divisors = deviations if sample.scale else np.ones(len(deviations))
     check_divisors(divisors, sample.columns, where)
     wide = len(training) <= len(divisors)
@@ -108,8 +109,10 @@ def from_rows(sample: Sample, held: Ints, where: str) -> Folds:
     if wide and not uneven_units(deviations / divisors, len(training)):
         return _in_row_space(sample, training, held, shift, divisors)
     blocks = shifted_blocks(sample.table[:, :-1], shift, training)
-    factor = (sample.recentred(np.vstack(list(blocks))) if wide else triangle_by_qr(blocks))[None]
-    held_x = (sample.table[held, :-2] - shift[:-1]) / divisors
+    factor = (
+        recentred(np.vstack(list(blocks)), sample.center) if wide else triangle_by_qr(blocks)
+    )[None]
+    held_x = (x[held] - shift[:-1]) / divisors
     return Folds(stacked(factor[:, :, :-1] / divisors, factor[:, :, -1]), held_x[None], shift[-1:])
 
 
@@ -133,6 +136,6 @@ def _in_row_space(
     x = triangle(blocks).T[None, :, :n_training]
     if sample.center:
         x = x - x[:, :n_training].mean(axis=1)
-    y = sample.recentred(sample.table[training, -2] - shift[-1])[None]
+    y = recentred(sample.table[training, -2] - shift[-1], sample.center)[None]
     sizes = np.full((1, n_training), column_norms(x[:, :n_training]).max())
     return Folds(Problems(x[:, :n_training], y, sizes), x[:, n_training:], shift[-1:])

@@ -131,9 +131,9 @@ def test_threads_do_not_change_a_bit(method, shape, monkeypatch):
 
 
 @METHODS
-@pytest.mark.parametrize(("shape", "ncomp", "most"), [((8000, 50), 50, 2), ((100, 9000), 3, 2.5)])
-def test_memory_is_about_the_size_of_the_input(method, shape, ncomp, most, monkeypatch):
-    monkeypatch.setenv("PYIMPL_THREADS", "2")
+@pytest.mark.parametrize(("shape", "ncomp"), [((8000, 50), 50), ((100, 9000), 3)])
+def test_memory_stays_under_twice_the_input(method, shape, ncomp, monkeypatch):
+    monkeypatch.setenv("PYIMPL_THREADS", "1")
     x, y = problem(*shape)
     options = {"ncomp": ncomp, "scale": True, "validation": "CV", "rng": 1}
     method(x, y, **options)  # imports and compiles
@@ -143,4 +143,4 @@ def test_memory_is_about_the_size_of_the_input(method, shape, ncomp, most, monke
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
 
-    assert peak < most * x.nbytes
+    assert peak < 2 * x.nbytes
