@@ -1,0 +1,60 @@
+"""Grade many submissions."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from parity.grading import saved
+from parity.grading.execution import isolation
+from parity.grading.execution.limits import Limits
+from parity.grading.intake.submissions import Submission
+from parity.grading.records import Assignment, Ending
+from parity.grading.results import Batch, Graded, Outcome
+from parity.grading.task import Task, grade
+from parity.grading.text import counted
+from parity.tasks import Workers
+
+Progress: TypeAlias = Callable[[Iterable[Outcome], int], Iterable[Outcome]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    limits: Limits = field(default_factory=Limits)
+    isolation: "isolation.Isolation | None" = None  # None: the sandbox
+    workers: Workers = field(default_factory=Workers)
+    fresh: bool = False
+
+
+def grade_all(
+    assignment: Assignment,
+    submissions: Sequence[Submission],
+    settings: Settings,
+    progress: Progress = lambda outcomes, count: outcomes,
+) -> Batch:
+    """Raises ``NoSandbox`` before anything runs, if there is code and nowhere to run it."""
+    needs_sandbox = settings.isolation is None and not settings.workers.scheduler
+    if needs_sandbox and any(submission.is_code for submission in submissions):
+        isolation.sandbox()
+    tasks = [Task(assignment, each, settings.limits, settings.isolation) for each in submissions]
+    store, keys = saved.Saved(), [saved.key(task) for task in tasks]
+    outcomes = {} if settings.fresh else {key: kept for key in keys if (kept := store.get(key))}
+    notes = (
+        [f"Kept the marks of {counted(len(outcomes), 'unchanged submission')}."] if outcomes else []
+    )
+    todo = {key: task for key, task in zip(keys, tasks, strict=True) if key not in outcomes}
+    arriving = progress(settings.workers.map(grade, list(todo.values())), len(todo))
+    for key, outcome in zip(todo, arriving, strict=True):
+        outcomes[key] = outcome
+        if outcome.ending is not Ending.NOT_RUN:
+            store.put(key, outcome)
+    for key, submission in zip(keys, submissions, strict=True):
+        # These served only for resuming. Outside the sandbox, code may read any file.
+        if outcomes[key].circumstantial or (settings.isolation and submission.is_code):
+            store.drop(key)
+    if store.failure:
+        notes.append(f"An interrupted batch could not have resumed: {store.failure}.")
+    graded = tuple(
+        Graded(submission.name, submission.origin, submission.owner, outcomes[key])
+        for key, submission in zip(keys, submissions, strict=True)
+    )
+    return Batch(assignment.name, assignment.title, graded, tuple(notes))

@@ -1,0 +1,1 @@
+"""Running code that is not trusted, and collecting the values that it leaves."""

@@ -1,0 +1,1 @@
+"""Scripts that are copied into the sandbox. They cannot import ``parity``, and know no answers."""

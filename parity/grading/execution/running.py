@@ -1,0 +1,111 @@
+"""Run one submission's code, and say what it left."""
+
+import functools
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import pyimpl
+from parity.errors import ParityError
+from parity.grading.execution import caches, interpreters
+from parity.grading.execution.isolation import INSIDE, Isolation
+from parity.grading.execution.limits import MOST_ENTRIES, Limits
+from parity.grading.execution.reports import Reports, read_reports
+from parity.grading.execution.watching import Watched
+from parity.grading.intake.documents import Program
+from parity.grading.records import Ending, Left
+from parity.grading.results import NOT_INSTALLED
+from parity.grading.text import printable
+
+
+def run_program(
+    program: Program,
+    files: Mapping[str, bytes],
+    variables: Sequence[str],
+    isolation: Isolation,
+    limits: Limits,
+) -> Left:
+    """``files`` fill the working folder. Raises ``ParityError`` if nothing could be started."""
+    home = {f"submission/{name}": content for name, content in files.items()}
+    if program.language == "python":
+        modules = [content for name, content in files.items() if name.endswith(".py")]
+        home |= caches.for_code([*(chunk.code.encode() for chunk in program.chunks), *modules])
+        interpreter, job = interpreters.python(), _python_job
+    else:
+        interpreter, job = interpreters.r(), _r_job
+
+    def staging(stage: Path) -> tuple[dict[str, bytes], list[str]]:
+        texts, arguments = job(program, variables, stage)
+        staged = {name: text.encode() for name, text in texts.items()}
+        return staged | {f"home/{name}": content for name, content in home.items()}, arguments
+
+    try:
+        watched, content = isolation.run(interpreter, staging, limits)
+    except OSError as error:
+        raise ParityError(f"its working folder could not be set up: {error.strerror}") from error
+    reports = read_reports(content, variables)
+    ending, message = _ending(watched, reports)
+    if reports.absent:
+        message += f"\n{NOT_INSTALLED} {', '.join(dict.fromkeys(reports.absent))}."
+    return Left(
+        program.language, reports.values, ending, message.strip(), printable(watched.output)
+    )
+
+
+def _ending(watched: Watched, reports: Reports) -> tuple[Ending, str]:
+    if watched.breach:
+        return watched.breach
+    if reports.ending:
+        return reports.ending, reports.message
+    if not reports.started:
+        return Ending.CRASHED, f"It did not start: {printable(watched.output[-300:])}"
+    if 0 <= watched.status < 128:
+        return Ending.EXITED, ""
+    return Ending.CRASHED, f"It was ended by signal {abs(watched.status) % 128}."
+
+
+def _python_job(
+    program: Program, variables: Sequence[str], stage: Path
+) -> tuple[dict[str, str], list[str]]:
+    folders = [*interpreters.library_folders(), interpreters.PYIMPL.parent]
+    job = {
+        "script": program.script,
+        "chunks": [asdict(chunk) for chunk in program.chunks],
+        "variables": list(variables),
+        "most_entries": MOST_ENTRIES,
+        "reports": str(stage / "reports"),
+        "python_path": list(map(str, folders)),
+    }
+    files = {"driver.py": _driver("driver.py"), "job.json": json.dumps(job)}
+    return files, [str(stage / name) for name in files]
+
+
+def _r_job(
+    program: Program, variables: Sequence[str], stage: Path
+) -> tuple[dict[str, str], list[str]]:
+    # R reads no JSON, so each setting is a file of lines.
+    files = {name: _driver(name) for name in ("driver.R", "plain.R", "forgiving.R")} | {
+        "variables": "\n".join(variables),
+        "most_entries": str(MOST_ENTRIES),
+        "places": "\n".join(chunk.where for chunk in program.chunks),
+        "may_fail": "\n".join(str(chunk.may_fail) for chunk in program.chunks),
+    }
+    files |= {f"chunk-{at}": chunk.code for at, chunk in enumerate(program.chunks, 1)}
+    return files, [str(stage / "driver.R"), str(stage)]
+
+
+def _driver(name: str) -> str:
+    return (INSIDE / name).read_text(encoding="utf-8")
+
+
+@functools.cache
+def dataset_files(names: tuple[str, ...]) -> dict[str, bytes]:
+    """Each data set as R's ``write.csv`` has it, without row names that are mere numbers."""
+    files: dict[str, bytes] = {}
+    for name in names:
+        data = pyimpl.dataset(name)
+        named = not all(label.isdecimal() for label in data.index)
+        text = data.to_csv(index=named, na_rep="NA", lineterminator="\n")
+        files.setdefault(f"{name.rpartition(':')[2]}.csv", text.encode())
+    return files

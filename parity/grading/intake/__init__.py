@@ -1,0 +1,1 @@
+"""From files, folders and course sites' zips to submissions, and their code or typed answers."""

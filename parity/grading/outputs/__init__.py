@@ -1,0 +1,1 @@
+"""Feedback, the class overview, and files for other programs."""

@@ -1,0 +1,60 @@
+"""What a student may be told. Every student's page is made from this, and from nothing else."""
+
+from dataclasses import dataclass
+
+from parity.grading.records import Ending, Mark, Verdict
+from parity.grading.results import Graded, total
+from parity.grading.text import counted, points, printable
+
+PROVISIONAL = "A person needs to look at this, so the score is provisional."
+
+
+@dataclass(frozen=True)
+class Line:
+    id: str
+    given: str
+    verdict: str
+    points: str
+    remarks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Feedback:
+    name: str
+    title: str
+    score: str
+    notices: tuple[str, ...]
+    lines: tuple[Line, ...]
+    output: str
+
+
+def remarks(mark: Mark) -> tuple[str, ...]:
+    said = [*(cause.message for cause in mark.causes), mark.hint]
+    said += ["Flagged for a person."] if mark.needs_review else []
+    return tuple(printable(remark) for remark in dict.fromkeys(said) if remark)
+
+
+def feedback(graded: Graded, title: str) -> Feedback:
+    """Hidden answers count towards nothing here, since a total would give their verdicts away."""
+    outcome = graded.outcome
+    shown = [mark for mark in outcome.marks if not mark.hidden]
+    earned, possible = total(shown)
+    score = f"{points(earned)} of {points(possible)} points"
+    if hidden := len(outcome.marks) - len(shown):
+        score += f", not counting {counted(hidden, 'hidden answer')}"
+    notices = [outcome.story] if outcome.story else []
+    if outcome.cut_short or any(mark.needs_review for mark in shown):
+        notices.append(PROVISIONAL)
+    lines = tuple(_line(mark, printable(outcome.given.get(mark.id, ""))) for mark in outcome.marks)
+    failed = outcome.ending is not Ending.FINISHED and any(
+        mark.verdict == Verdict.MISSING for mark in shown
+    )
+    output = "\n".join(outcome.output.rstrip().splitlines()[-10:])[-1000:] if failed else ""
+    return Feedback(graded.name, title, score, tuple(notices), lines, output)
+
+
+def _line(mark: Mark, given: str) -> Line:
+    if mark.hidden:
+        return Line(mark.id, given, "hidden", "", ())
+    earned = f"{points(mark.points)}/{points(mark.max_points)}"
+    return Line(mark.id, given, mark.verdict, earned, remarks(mark))

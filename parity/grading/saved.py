@@ -1,0 +1,79 @@
+"""Outcomes kept on disk as they arrive, so that an interrupted batch resumes."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+from parity.errors import ParityError
+from parity.files import write_atomically
+from parity.grading.execution.interpreters import PYIMPL, library_folders
+from parity.grading.records import Cause, Ending, Mark, Verdict
+from parity.grading.results import Outcome
+from parity.grading.task import Task
+from parity.rside import choice, environments
+
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+def key(task: Task) -> str:
+    """A digest of all that the outcome depends on."""
+    submission = task.submission
+    files = {name: hashlib.sha256(data).hexdigest() for name, data in submission.files.items()}
+    parts = [_grader(), task.assignment.fingerprint, task.limits, task.isolation]
+    # With the origin, equal files do not share the luck of one unseeded run.
+    parts += [submission.origin, submission.script, submission.problem, sorted(files.items())]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+@functools.cache
+def _grader() -> str:
+    """Our own code and data, and the versions of Python, its libraries and R."""
+    digest = hashlib.sha256(sys.version.encode())
+    grading = Path(__file__).parent
+    for folder in grading, grading.with_name("tables"), PYIMPL:
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                digest.update(path.read_bytes())
+    versions = [path.name for folder in library_folders() for path in folder.glob("*.dist-info")]
+    with contextlib.suppress(ParityError):
+        r = choice.chosen_r().executable
+        versions.append(f"{r} {r.stat().st_mtime}")
+    digest.update(ascii(sorted(versions)).encode())
+    return digest.hexdigest()
+
+
+class Saved:
+    def __init__(self) -> None:
+        self._folder = environments.home() / "marks"
+        self.failure = ""
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for path in self._folder.iterdir():
+                if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    path.unlink()
+
+    def get(self, key: str) -> Outcome | None:
+        try:
+            fields = json.loads((self._folder / key).read_bytes())
+            fields["ending"] = Ending(fields["ending"])
+            for mark in fields["marks"]:
+                mark["verdict"] = Verdict(mark["verdict"])
+                mark["causes"] = tuple(Cause(**cause) for cause in mark["causes"])
+            return Outcome(**fields | {"marks": tuple(Mark(**mark) for mark in fields["marks"])})
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+
+    def put(self, key: str, outcome: Outcome) -> None:
+        try:
+            write_atomically(self._folder / key, json.dumps(asdict(outcome)))
+        except ParityError as error:  # the marks themselves are not at risk
+            self.failure = str(error)
+
+    def drop(self, key: str) -> None:
+        with contextlib.suppress(OSError):
+            (self._folder / key).unlink()

@@ -1,0 +1,73 @@
+"""Grade one submission. A task carries all that it needs, so any computer can do it."""
+
+from dataclasses import dataclass
+
+from parity.errors import ParityError
+from parity.grading.execution import isolation
+from parity.grading.execution.limits import Limits
+from parity.grading.execution.running import dataset_files, run_program
+from parity.grading.intake.documents import read_program, suffix
+from parity.grading.intake.submissions import Submission
+from parity.grading.intake.typed import read_typed
+from parity.grading.records import Assignment, Ending, Language, Left, Typed, Unreadable, Value
+from parity.grading.results import Outcome
+from parity.grading.text import printable
+from parity.tables import read_text
+
+
+@dataclass(frozen=True)
+class Task:
+    assignment: Assignment
+    submission: Submission
+    limits: Limits
+    isolation: isolation.Isolation | None  # None: the sandbox of the computer that runs the task
+
+
+def grade(task: Task) -> Outcome:
+    left = collect(task)
+    try:
+        marks = task.assignment.mark(left)
+    except Exception as error:  # no value, however odd, may stop the batch
+        message = f"the checker failed on its answers ({type(error).__name__})"
+        left = Left(left.language, ending=Ending.NOT_RUN, message=message)
+        marks = task.assignment.mark(left)
+    given = {name: in_short(value) for name, value in left.values.items()}
+    return Outcome(left.language, left.ending, left.message, left.output, given, tuple(marks))
+
+
+def collect(task: Task) -> Left:
+    submission, variables = task.submission, task.assignment.variables
+    by_suffix: dict[str, Language] = {".toml": "toml", ".r": "r", ".rmd": "r"}
+    language = by_suffix.get(suffix(submission.script), "python")
+    try:
+        if submission.problem:
+            raise ParityError(submission.problem)
+        text = read_text(submission.files[submission.script])
+        if language == "toml":
+            return read_typed(text, variables)
+        program = read_program(submission.script, text, variables)
+        language = program.language
+        files = dataset_files(tuple(task.assignment.datasets)) | submission.files
+        apart = task.isolation or isolation.sandbox()
+        return run_program(program, files, variables, apart, task.limits)
+    except isolation.NoSandbox:
+        raise
+    except ParityError as error:
+        return Left(language, ending=Ending.NOT_RUN, message=printable(str(error)))
+
+
+def in_short(value: Value) -> str:
+    match value:
+        case Typed(text):
+            return text[:40]
+        case Unreadable(reason):
+            return reason
+        case list() | dict() if len(value) > 4:
+            return f"{len(value)} entries"
+        case list():
+            return ", ".join(map(in_short, value))[:60]
+        case dict():
+            return ", ".join(f"{name} = {in_short(entry)}" for name, entry in value.items())[:60]
+        case float():
+            return f"{value:.8g}"
+    return "NA" if value is None else str(value)[:60]

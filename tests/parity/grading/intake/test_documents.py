@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from parity.errors import ParityError
+from parity.grading.intake.documents import read_program
+
+
+def code(name, text):
+    program = read_program(name, text, ["answer"])
+    return program.language, [chunk.code.strip().splitlines()[-1] for chunk in program.chunks]
+
+
+def notebook(*sources, **kernel):
+    cells = [{"cell_type": "code", "source": source.splitlines(True)} for source in sources]
+    cells.append({"cell_type": "markdown", "source": "text"})
+    return json.dumps({"cells": cells, "metadata": {"kernelspec": kernel}})
+
+
+def test_only_the_chunks_that_knitr_runs():
+    text = """---
+title: eval=FALSE
+---
+```{r setup, include=FALSE}
+one
+```
+```{r, eval = F}
+no
+```
+```{r}
+#| eval: false
+no
+```
+```r
+no
+```
+````markdown
+```{r}
+no
+```
+````
+```{bash}
+no
+```
+1. A list, with ```inline``` code:
+    ```{R echo=FALSE}
+    two
+    ```
+```{r}
+left open
+```{r}
+three"""
+    assert code("hw.RMD", text.replace("\n", "\r\n")) == ("r", ["one", "two", "left open", "three"])
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["---\nexecute:\n  eval: false\n---", "```{r}\nknitr::opts_chunk$set(eval = FALSE)\n```"],
+)
+def test_a_document_may_switch_its_chunks_off(start):
+    _, lines = code("hw.qmd", start + "\n```{r}\nno\n```\n```{r, eval=TRUE}\nyes\n```")
+
+    assert "no" not in lines
+    assert lines[-1] == "yes"
+
+
+def test_of_two_languages_the_one_with_the_answers_runs():
+    text = "```{r}\nlibrary(reticulate)\n```\n```{python}\nanswer = 1\n```"
+
+    assert code("hw.qmd", text) == ("python", ["answer = 1"])
+
+
+def test_notebooks():
+    assert code("a.IPYNB", notebook("%%time\none", "%%bash\nno", "", "  two")) == (
+        "python",
+        ["one", "two"],
+    )
+    assert code("a.ipynb", notebook("one", name="ir", language="R")) == ("r", ["one"])
+    assert code("a.ipynb", notebook("%load_ext rpy2", "%%R\nanswer")) == ("r", ["answer"])
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("{", "damaged"),
+        ("[]", "damaged"),
+        (notebook(), "no R"),
+        (notebook("1", language="julia"), "julia"),
+    ],
+)
+def test_a_notebook_that_cannot_run_says_why(text, reason):
+    with pytest.raises(ParityError, match=reason):
+        code("a.ipynb", text)
