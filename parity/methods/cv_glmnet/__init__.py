@@ -118,6 +118,8 @@ CASES = [
     short("measure-of-another-family", "swiss", {"type.measure": "class"}),
     short("constant-without-one-fold", in_first_row_only(1, rest=0)),
     short("outlier-in-one-fold", in_first_row_only(1e7, rest=1)),
+    # Every fold's path ends before the last lambdas, whose errors therefore tie.
+    case("tied-beyond-the-folds", "longley", {"control": {"dfmax": 4}, "nfolds": 3}),
     # The default ratio of lambdas depends on n < p, which holds for the folds alone.
     short("folds-wider-than-long", changed("wide", x=lambda x: x.iloc[:, :19]), {"nfolds": 4}),
     case("edge-cv-glmnet-tiny-folds", small, {"nfolds": 11, "keep": True}),

@@ -72,6 +72,10 @@ def first_entry(value: float) -> Data:
     return changed(small, x=change)
 
 
+def _ten_rows(data: Any) -> Any:
+    return data.iloc[:10]
+
+
 def draw(random: np.random.Generator) -> Case:
     problem = random_problem(random, least_rows=20)
     return Case("glmnet/draw", PATH, ports.path, lambda: problem, RULES)
@@ -100,6 +104,10 @@ FITS = [
         "naive-ridge-unpenalised",
         "swiss",
         {"alpha": 0, "type.gaussian": "naive", "penalty.factor": PENALTIES},
+    ),
+    # In covariance mode the second lambda is chosen after the unpenalised columns are fitted.
+    short(
+        "wide-unpenalised", changed("wide", x=_ten_rows, y=_ten_rows), {"penalty.factor": PENALTIES}
     ),
     path("path-control", "swiss", {"control": {"fdev": 0.01, "mnlam": 8, "eps": 0.001}}),
     path("devmax", "mtcars", {"control": {"devmax": 0.7}}),
