@@ -1,5 +1,6 @@
 import functools
 import os
+import shutil
 import subprocess
 import sys
 
@@ -52,3 +53,17 @@ def parity_command():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def system_tool():
+    """The path of a program that scripts/test cannot install without root. CI must have it."""
+
+    def find(name):
+        path = shutil.which(name)
+        if path is None:
+            required = os.environ.get("PARITY_REQUIRE_SYSTEM_TOOLS")
+            (pytest.fail if required else pytest.skip)(f"needs {name} on PATH")
+        return path
+
+    return find
