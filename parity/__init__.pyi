@@ -1,3 +1,4 @@
+from .checking.check import check as check
 from .comparison.judging import compare as compare
 from .errors import ParityError as ParityError
 from .errors import RError as RError

@@ -43,3 +43,14 @@ SLIDE_MARGIN = 2.5
 SELF_DISAGREEMENT_MARGIN = 1.5
 # Where R reproduces fewer digits of its own answer than this, there is nothing to agree with.
 LEAST_REPRODUCIBLE_DIGITS = 4.0
+
+# Diagnosis. These decide which cause is named, and never a verdict.
+CLOSING = Tolerance(7, "Normal equations keep this much, and no rival convention comes near it.")
+CLOSING_ITERATIVE = Tolerance(5, "A quasi-Newton solver at its tightest gives little more.")
+CLOSING_ONE_NUMBER = Tolerance(9, "Among a thousand hypotheses, one may hit fewer by chance.")
+CLOSING_SINGLE_PRECISION = Tolerance(3, "float32 has 7 digits, and centring can cost half of them.")
+# A recomputed entry is judged against at least this fraction of the largest.
+CLOSING_FLOOR = 1e-2
+# A solver that stopped early has made all but this fraction of the possible descent.
+UNFINISHED_OBJECTIVE = 1e-4
+UNFINISHED_CURVE = Tolerance(2.5, "Errors of prediction move less than the slopes behind them.")

@@ -26,6 +26,8 @@ PACKAGES = {
     "folds": "caret",
     "glmnet": "glmnet",
     "cv.glmnet": "cv_glmnet",
+    "conformance": "conformance",
+    "lab": "lab",
 }
 
 

@@ -1,0 +1,1 @@
+"""Anyone's port beside R: running it safely, judging it, and saying why it differs."""

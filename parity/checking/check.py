@@ -1,0 +1,133 @@
+"""``parity.check``: a port beside R, on the stored cases, the user's data or random problems."""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from parity import conformance
+from parity.checking.diagnosing import diagnose
+from parity.checking.examining import Examiner
+from parity.checking.fuzzing import MOST_DRAWS, fuzzed
+from parity.checking.judging import Trial
+from parity.checking.notes import notes_on
+from parity.checking.own_data import problems_on
+from parity.checking.process import PortProcess
+from parity.checking.sources import source_of
+from parity.checking.terms import Terms
+from parity.comparison.tolerances import ALL_DIGITS, USER_PORTS
+from parity.errors import ParityError
+from parity.references.sources import LiveR, source
+from parity.results import Run
+from parity.rside.session import Question
+from parity.tasks import Workers
+
+
+def check(
+    port: Callable[..., Any] | str,
+    method: str,
+    *,
+    digits: float = USER_PORTS.digits,
+    given: Mapping[str, Any] | None = None,
+    data: pd.DataFrame | Path | str | None = None,
+    response: str | None = None,
+    fuzz: int = 0,
+    seed: int = 0,
+    jobs: int | Workers = 1,
+    timeout: float | None = None,
+    save_in: Path | str = ".",
+) -> Run:
+    """Check a function (or ``"FILE.py:FUNCTION"``) against R's ``method``. True if all agrees.
+
+    ``given`` fixes options, such as ``{"alpha": 0}`` for a port of ridge alone. ``data`` takes the
+    place of the stored cases, and ``fuzz`` adds so many random problems; both need live R. A random
+    problem that differs is shrunk, and written as a test in ``save_in``. ``timeout`` is the seconds
+    that one call of the port may take.
+    """
+    contract, given = conformance.contract(method), dict(given or {})
+    _check_numbers(digits, fuzz, seed, timeout)
+    if unknown := given.keys() - (contract.inputs.keys() - {"x", "y"}):
+        known = ", ".join(contract.options)
+        raise ParityError(
+            f"{', '.join(sorted(unknown))} is no option of {contract.name}. It has {known}."
+        )
+    if response is not None and data is None:
+        raise ParityError("--response names a column of --data, which is missing")
+    port_source = source_of(port)
+    if fuzz or data is not None:
+        LiveR().answer("", Question("NULL"))  # say once, not for each case, that there is no R
+    with PortProcess() as process:
+        process.load(port_source)
+        terms = Terms(contract.name, port_source.name, process.signature, given, digits, timeout)
+        examiner = Examiner(process, terms)
+        if data is None:
+            trials, skipped, notes = stored_trials(examiner)
+            evidence = []
+        else:
+            problems, notes = problems_on(data, response, terms)
+            trials, skipped = examiner.examine_all(problems, LiveR()), []
+            evidence = _evidence(examiner) if any(not trial.result for trial in trials) else []
+        _refuse_malformed(trials)
+        if fuzz:
+            workers = jobs if isinstance(jobs, Workers) else Workers(jobs)
+            drawn, more = fuzzed(examiner, range(seed, seed + fuzz), workers, Path(save_in))
+            trials, notes = trials + drawn, notes + more
+        diagnose([*evidence, *trials], examiner)
+    return as_run(trials, terms, skipped, notes)
+
+
+def stored_trials(examiner: Examiner) -> tuple[list[Trial], list[str], list[str]]:
+    """The trials, the cases that need an option which the port does not name, and notes."""
+    terms = examiner.terms
+    problems = [problem for problem in terms.contract.problems if terms.concerns(problem.make())]
+    skipped = [problem.name for problem in problems if terms.lacks(problem.make())]
+    problems = [problem for problem in problems if problem.name not in skipped]
+    if not problems:
+        fixed = ", ".join(f"{name} = {value!r}" for name, value in terms.given.items())
+        raise ParityError(
+            f"no stored case for this port has {fixed}. With --data, any value will do."
+        )
+    trials, notes = [], []
+    for trial in examiner.examine_all(problems, source(live=False)):
+        if trial.problem.r_defect and trial.reply and not trial.result and len(problems) > 1:
+            notes.append(
+                f"Not checked: {trial.id}, which a port need not copy. {trial.problem.r_defect}."
+            )
+        else:
+            trials.append(trial)
+    return trials, skipped, notes
+
+
+def as_run(trials: list[Trial], terms: Terms, skipped: list[str], notes: list[str]) -> Run:
+    results = tuple(trial.result for trial in trials)
+    title = f"{terms.name} as {terms.contract.name}"
+    return Run(title, results, (*notes_on(trials, terms, skipped), *notes))
+
+
+def _evidence(examiner: Examiner) -> list[Trial]:
+    """The stored cases and probes tell causes apart far better than one table can."""
+    try:
+        return stored_trials(examiner)[0]
+    except ParityError:  # none has the options that the user fixed
+        return []
+
+
+def _refuse_malformed(trials: list[Trial]) -> None:
+    """A port that never returns known quantities has checked nothing."""
+    replies = [trial.reply for trial in trials if trial.reply]
+    if replies and all(reply.malformed for reply in replies):
+        raise ParityError(replies[0].finding)
+
+
+def _check_numbers(digits: Any, fuzz: Any, seed: Any, timeout: Any) -> None:
+    if not isinstance(digits, Real) or not 0 < digits <= ALL_DIGITS:
+        raise ParityError(f"digits must be above 0 and at most {ALL_DIGITS:g}, not {digits!r}")
+    if not isinstance(fuzz, Integral) or not 0 <= int(fuzz) <= MOST_DRAWS:
+        raise ParityError(f"fuzz must be a whole number from 0 to {MOST_DRAWS}, not {fuzz!r}")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise ParityError(f"seed must be a whole number from 0, not {seed!r}")
+    if timeout is not None and not (isinstance(timeout, Real) and 0 < float(timeout) < math.inf):
+        raise ParityError(f"timeout must be a number of seconds, not {timeout!r}")

@@ -1,0 +1,122 @@
+"""Handing a port's answers to the diagnosis, and putting its findings into the results."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from parity.checking.examining import Examiner
+from parity.checking.judging import Trial, tidied
+from parity.comparison.aligning import align
+from parity.comparison.pairs import Pair
+from parity.diagnosis.causes import Diagnosis, Explainer
+from parity.diagnosis.closeness import digits_between
+from parity.diagnosis.evidence import R_WAY, Observation
+from parity.diagnosis.recipes import Floats, Workbench
+
+
+def diagnose(trials: Sequence[Trial], examiner: Examiner) -> None:
+    """The cases that agree are evidence too. Verdicts stay as they are."""
+    answered = [trial for trial in trials if trial.result.gaps and not trial.unanswered]
+    differing = [trial for trial in answered if _mismatches(trial)]
+    if not differing:
+        return
+    terms = examiner.terms
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        tight, loose = _tightened(differing, examiner)
+        observations = [
+            seen
+            for trial in answered
+            for seen in _observations(trial, tight.get(trial.id, trial.quantities), examiner)
+        ]
+        order = list(terms.contract.quantities)
+        observations.sort(key=lambda seen: (order.index(seen.quantity), not seen.probe))
+        source = terms.signature.code + terms.signature.home_code
+        explainer = Explainer(terms.contract.name, observations, source, loose)
+        for trial in differing:
+            observed = {seen.quantity for seen in observations if seen.case == trial.id}
+            diagnosis = explainer.diagnose(trial.id)
+            diagnosis.unexplained += _mismatches(trial) - observed
+            diagnosis.unexplained.sort(key=order.index)
+            _record(trial, diagnosis)
+
+
+def _mismatches(trial: Trial) -> set[str]:
+    return {gap.quantity for gap in trial.result.gaps if not gap.matches}
+
+
+def _record(trial: Trial, diagnosis: Diagnosis) -> None:
+    message = trial.result.message
+    if diagnosis.unexplained:
+        message += (
+            "\nunexplained: no known cause closes the gap. The earliest "
+            f"{'other ' if diagnosis.causes else ''}quantity that diverges is {diagnosis.unexplained[0]}."
+        )
+    trial.result = replace(trial.result, message=message, causes=tuple(diagnosis.causes))
+
+
+def _tightened(
+    trials: Sequence[Trial], examiner: Examiner
+) -> tuple[dict[str, dict[str, Any]], dict[tuple[str, str], str]]:
+    """The port's answers once its solver converges, and its settings wherever that moved one."""
+    terms, tight, loose = examiner.terms, {}, {}
+    for trial in trials if terms.contract.recipe.unfinished else ():
+        arguments = terms.arguments(trial.inputs)
+        reply = examiner.process.call(arguments, seconds=examiner.brief_seconds, tighten=True)
+        if reply.hung:
+            break
+        if not reply.settings or reply.quantities.keys() != trial.quantities.keys():
+            continue
+        tight[trial.id] = quantities = tidied(reply.quantities, trial, terms)
+        for name, value in quantities.items():
+            before, after = (
+                _values(v, trial.reference[name]) for v in (trial.quantities[name], value)
+            )
+            # A margin, since the verdict's floors are stricter than the diagnosis's.
+            if (
+                before is not None
+                and after is not None
+                and digits_between(before, after) < terms.digits + 1
+            ):
+                loose[trial.id, name] = reply.settings
+    return tight, loose
+
+
+def _observations(
+    trial: Trial, quantities: dict[str, Any], examiner: Examiner
+) -> Iterator[Observation]:
+    terms = examiner.terms
+    recipe, bench = terms.contract.recipe, Workbench(terms.contract.completed(trial.inputs))
+    for name, returned in quantities.items():
+        value, reference = _values(returned, trial.reference[name]), trial.reference[name]
+        # pyimpl may speak for R only where it has reproduced R's answer.
+        own = Observation(trial.id, name, np.asarray(reference, dtype=float), False, recipe, bench)
+        if value is not None and _reproduces(own):
+            yield Observation(
+                trial.id,
+                name,
+                value,
+                name in _mismatches(trial),
+                recipe,
+                bench,
+                probe=trial.problem.probe,
+                mentions_float32="float32" in terms.signature.code,
+            )
+
+
+def _reproduces(own: Observation) -> bool:
+    return own.closed_by(R_WAY)
+
+
+def _values(returned: Any, reference: Any) -> Floats | None:
+    """In R's order and shape if they can be lined up, and otherwise as they came."""
+    aligned = next(iter(align(returned, reference).values()))
+    if isinstance(aligned, Pair):
+        return aligned.candidate.reshape(np.shape(reference))
+    try:
+        values = np.asarray(returned, dtype=float)
+    except (TypeError, ValueError):
+        return None
+    return values.squeeze() if values.ndim > np.ndim(reference) else values

@@ -1,0 +1,68 @@
+"""Putting problems to R and to a port, with a patience that wears thin if the port hangs."""
+
+import time
+from collections.abc import Iterable
+
+from parity.cases import Inputs
+from parity.checking.judging import Trial, ask_r, judge, outcome
+from parity.checking.process import PortProcess
+from parity.checking.terms import Terms
+from parity.conformance.contract import Problem
+from parity.references.sources import Source
+from parity.verdicts import Verdict
+
+_FIRST_SECONDS = 15.0  # for a small problem; a port may import or compile in its first call
+_SECONDS_PER_ENTRY = 0.002  # of x, for a user's own data
+_AFTER_A_HANG_SECONDS = 4.0
+_SLOWER = 10  # after a hang, a call may take this many times the slowest that was answered
+_MOST_HANGS, _MOST_HANGS_UNANSWERED = 8, 3
+
+
+class Examiner:
+    def __init__(self, process: PortProcess, terms: Terms) -> None:
+        self.process, self.terms = process, terms
+        self._hangs = 0
+        self._slowest: float | None = None
+
+    @property
+    def gave_up(self) -> bool:
+        return self._hangs >= (_MOST_HANGS_UNANSWERED if self._slowest is None else _MOST_HANGS)
+
+    def seconds(self, inputs: Inputs) -> float:
+        if self.terms.timeout:
+            return self.terms.timeout
+        usual = _FIRST_SECONDS + _SECONDS_PER_ENTRY * inputs["x"].size
+        return min(usual, self.brief_seconds) if self._hangs else usual
+
+    @property
+    def brief_seconds(self) -> float:
+        return max(_AFTER_A_HANG_SECONDS, _SLOWER * (self._slowest or 0))
+
+    def examine(self, problem: Problem, source: Source, group: str | None = None) -> Trial:
+        terms = self.terms
+        trial = Trial(f"{group or terms.contract.name}/{problem.name}", problem, problem.make())
+        if self.gave_up:
+            tired = (
+                f"not tried, since the port hung {self._hangs} times. If it is slow, set --timeout."
+            )
+            trial.result = outcome(trial, terms, Verdict.NOT_RUN, tired)
+            return trial
+        ask_r(trial, terms, source)
+        if not trial.answers:
+            trial.result = outcome(trial, terms, Verdict.NOT_RUN, trial.unanswered)
+            return trial
+        started = time.monotonic()
+        reply = self.process.call(terms.arguments(trial.inputs), seconds=self.seconds(trial.inputs))
+        if reply.hung:
+            self._hangs += 1
+        elif not reply.finding:
+            self._slowest = max(self._slowest or 0, time.monotonic() - started)
+        judge(trial, terms, reply)
+        return trial
+
+    def examine_all(self, problems: Iterable[Problem], source: Source) -> list[Trial]:
+        return [self.examine(problem, source) for problem in problems]
+
+
+def on_the_spot(name: str, inputs: Inputs) -> Problem:
+    return Problem(name, lambda: inputs)

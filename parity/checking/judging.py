@@ -1,0 +1,186 @@
+"""The verdict on one answer of a port. Only R's values decide it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from parity.cases import Inputs
+from parity.checking.terms import Terms
+from parity.checking.worker import Reply
+from parity.comparison.gaps import format_digits
+from parity.comparison.judging import Comparison, compare_quantities
+from parity.comparison.labels import Unalignable, axis_labels, order_of
+from parity.conformance.contract import Problem
+from parity.errors import ParityError
+from parity.references.sources import Source
+from parity.results import CaseResult
+from parity.rside.session import Answer, Question
+from parity.verdicts import Verdict
+
+# What it means to match only R's unfinished answers.
+_TOLD = {
+    "direct": "R stops early at its default threshold, and is {} digits from the optimum (default_thresh)",
+    "path": "R interpolates along its own path and clamps beyond it, and is {} digits from the "
+    "optimum (coef_s_interpolated, coef_s_clamped)",
+}
+
+
+@dataclass
+class Trial:
+    """One problem, and both sides' answers to it."""
+
+    id: str
+    problem: Problem
+    inputs: Inputs
+    answers: dict[str, Answer] = field(default_factory=dict)  # by reading
+    unanswered: str = ""  # why R gave no answer for some reading
+    reply: Reply | None = None
+    quantities: dict[str, Any] = field(default_factory=dict)  # the reply's, tidied
+    matches: tuple[str, ...] = ()  # the readings that the port agrees with
+    result: CaseResult = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.result = CaseResult(self.id, Verdict.NOT_RUN)
+
+    @property
+    def reference(self) -> Any:
+        """R's most exact answer."""
+        return [*self.answers.values()][-1].value
+
+
+def ask_r(trial: Trial, terms: Terms, source: Source) -> None:
+    contract = terms.contract
+    for reading in contract.readings:
+        question = Question(contract.r, contract.asked(trial.inputs, reading))
+        try:
+            answer = source.answer(contract.fixture(trial.problem.name, reading), question)
+            _ = answer.value
+            trial.answers[reading] = answer
+        except ParityError as reason:
+            trial.unanswered = str(reason)
+
+
+def judge(trial: Trial, terms: Terms, reply: Reply) -> None:
+    trial.reply = reply = _vetted(reply, terms)
+    if reply.finding:
+        trial.result = outcome(trial, terms, Verdict.DIFFER, reply.finding)
+        return
+    trial.quantities = tidied(reply.quantities, trial, terms)
+    comparisons = {
+        r: compare(trial.quantities, trial, terms, a.value) for r, a in trial.answers.items()
+    }
+    trial.matches = tuple(reading for reading, comparison in comparisons.items() if comparison)
+    # Far from them all, the last and most exact reading is the one to show.
+    reading = max(
+        reversed(trial.matches or list(comparisons)), key=lambda r: _nearness(comparisons[r])
+    )
+    comparison = comparisons[reading]
+    verdict, lines = comparison.verdict, [repr(comparison)]
+    if comparison:
+        lines = _about_agreement(trial, terms, reading)
+    elif trial.unanswered:  # the port may match the reading that is missing
+        verdict, lines = Verdict.NOT_RUN, [trial.unanswered]
+    elif len(comparisons) > 1:
+        lines.append(f"shown beside {terms.contract.readings[reading]}; it matches no other either")
+    if reply.changed:
+        verdict = Verdict.DIFFER
+        changed = f"the port changed its input {', '.join(reply.changed)}: work on a copy"
+        lines = [changed, *([] if comparison else lines)]
+    trial.result = outcome(trial, terms, verdict, "\n".join(lines), comparison, reading)
+
+
+def _nearness(comparison: Comparison) -> float:
+    digits = comparison.digits or 0
+    return digits if digits > 3 or comparison else 0
+
+
+def compare(
+    quantities: Mapping[str, Any], trial: Trial, terms: Terms, reference: Any
+) -> Comparison:
+    return compare_quantities(
+        quantities,
+        reference=reference,
+        inputs=trial.inputs,
+        rules=terms.contract.rules,
+        digits=terms.digits,
+        only=quantities,
+    )
+
+
+def outcome(
+    trial: Trial,
+    terms: Terms,
+    verdict: Verdict,
+    message: str,
+    comparison: Comparison | None = None,
+    reading: str | None = None,
+) -> CaseResult:
+    answer = trial.answers.get(reading or "") or next(iter(trial.answers.values()), None)
+    return CaseResult(
+        trial.id,
+        verdict,
+        None if comparison is None else comparison.digits,
+        message,
+        gaps=() if comparison is None else comparison.gaps,
+        r_code=(f'reading <- "{reading}"\n' if reading else "") + terms.contract.r,
+        python_code=terms.signature.code,
+        r_warnings=answer.warnings if answer else (),
+        provenance=answer.provenance if answer else {},
+    )
+
+
+def _about_agreement(trial: Trial, terms: Terms, reading: str) -> list[str]:
+    if trial.problem.r_defect:
+        return [f"The port copies a defect: {trial.problem.r_defect}."]
+    if not reading:
+        return []
+    lines = ["matches " + " and ".join(terms.contract.readings[each] for each in trial.matches)]
+    if "converged" in trial.answers and "converged" not in trial.matches:
+        off = compare(trial.quantities, trial, terms, trial.reference).digits
+        lines.append(_TOLD[reading].format(format_digits(off)))
+    return lines
+
+
+def _vetted(reply: Reply, terms: Terms) -> Reply:
+    known = terms.contract.quantities
+    unknown = ", ".join(repr(name) for name in reply.quantities if name not in known)
+    if reply.finding and not reply.malformed:
+        return reply
+    if reply.quantities and not unknown:
+        return reply
+    did = f"the unknown key {unknown}" if unknown else "an empty dict"
+    finding = reply.finding or f"the port returned {did}"
+    return Reply(
+        finding=f"{finding}. Return a dict with any of {', '.join(known)}.", malformed=True
+    )
+
+
+def tidied(quantities: Mapping[str, Any], trial: Trial, terms: Terms) -> dict[str, Any]:
+    reference = trial.reference
+    kept = terms.contract.tidy(dict(quantities), reference)
+    return {name: _relabelled(value, reference[name]) for name, value in kept.items()}
+
+
+def _relabelled(value: Any, reference: Any) -> Any:
+    """Labels of the port's own invention, such as "b0" or "PC 1", give way to positions."""
+    if isinstance(value, Mapping) and all(getattr(item, "ndim", 1) == 0 for item in value.values()):
+        value = pd.Series({key: float(item) for key, item in value.items()}, dtype=float)
+    if not isinstance(value, pd.Series | pd.DataFrame) or not hasattr(reference, "axes"):
+        return value
+    for at, (own, wanted) in enumerate(zip(value.axes, reference.axes, strict=False)):
+        ours, theirs = axis_labels(own), axis_labels(wanted)
+        if ours and theirs and _only_renamed(ours, theirs):
+            value = value.set_axis(pd.RangeIndex(len(ours)), axis=at)
+    return value
+
+
+def _only_renamed(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    try:
+        order_of(ours, reference=theirs)
+    except Unalignable:
+        if ours[0] == theirs[0].rstrip("1") + "0":  # PC0, PC1, ... count from 0
+            return True
+        return all(theirs.index(label) == at for at, label in enumerate(ours) if label in theirs)
+    return False

@@ -1,0 +1,78 @@
+"""What a verdict covers, what it leaves out, and the causes in brief."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from parity.checking.judging import Trial
+from parity.checking.terms import Terms
+from parity.verdicts import Verdict
+
+
+def notes_on(trials: Sequence[Trial], terms: Terms, skipped: Sequence[str]) -> Iterator[str]:
+    """``skipped`` are the cases that need an option which the port does not name."""
+    yield from _causes(trials)
+    yield from _readings(trials, terms)
+    yield from _quantities(trials, terms)
+    if terms.unnamed:
+        cases = f", so {len(skipped)} cases did not run: {', '.join(skipped)}" if skipped else ""
+        yield (
+            f"Options not checked: {', '.join(terms.unnamed)}. The port does not name them, "
+            f"and they stay at R's default{cases}."
+        )
+    if terms.given:
+        yield "Checked only with " + ", ".join(f"{k} = {v!r}" for k, v in terms.given.items()) + "."
+    for name in terms.contract.folds.keys() - terms.passed:
+        yield f"The port does not name {name}, so it cannot cross-validate on R's folds."
+
+
+def _causes(trials: Sequence[Trial]) -> Iterator[str]:
+    results = [trial.result for trial in trials]
+    counts = Counter(id for result in results for id in dict.fromkeys(c.id for c in result.causes))
+    counts.update("unexplained" for result in results if "\nunexplained" in result.message)
+    if counts:
+        yield "Causes: " + ", ".join(
+            f"{id} ({_cases(count)})" for id, count in counts.most_common()
+        )
+
+
+def _readings(trials: Sequence[Trial], terms: Terms) -> Iterator[str]:
+    agreeing = [trial for trial in trials if trial.result.verdict is Verdict.AGREE]
+    for trial in agreeing:
+        if trial.problem.r_defect:
+            yield f"{trial.id}: {trial.result.message}"
+    readings = terms.contract.readings
+    if len(readings) < 2 or not agreeing:
+        return
+    counts = Counter(reading for trial in agreeing for reading in trial.matches)
+    throughout = [readings[reading] for reading, count in counts.items() if count == len(agreeing)]
+    each = ", ".join(f"{readings[reading]} in {_cases(count)}" for reading, count in counts.items())
+    yield f"Where it agrees, it matches {' and '.join(throughout) or each}."
+    if counts["converged"] < len(agreeing):
+        yield "It copies R in stopping short of the optimum: R's default answer is not converged."
+
+
+def _quantities(trials: Sequence[Trial], terms: Terms) -> Iterator[str]:
+    known, answered = terms.contract.quantities, [trial for trial in trials if trial.result.gaps]
+    if not answered:
+        return
+    gaps = [gap for trial in answered for gap in trial.result.gaps]
+    counts = Counter(gap.quantity for gap in gaps)
+    differing = {gap.quantity for gap in gaps if not gap.matches}
+    agreeing = [name for name in known if counts[name] == len(answered) and name not in differing]
+    unchecked = [
+        f"{name} (in {_cases(len(answered) - counts[name])})" if counts[name] else name
+        for name in known
+        if counts[name] < len(answered)
+    ]
+    scope = (
+        "" if len(answered) == len(trials) else f", in the {_cases(len(answered))} that it answered"
+    )
+    yield (
+        f"{terms.name} agrees on {len(agreeing)} of {len(known)} quantities"
+        f" at {terms.digits:g} digits{scope}."
+        + (f" Quantities not checked: {', '.join(unchecked)}." if unchecked else "")
+    )
+
+
+def _cases(count: int) -> str:
+    return f"{count} case{'s' * (count != 1)}"

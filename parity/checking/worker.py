@@ -1,0 +1,182 @@
+"""The process in which a user's port runs. It sends back plain data only."""
+
+import contextlib
+import copy
+import inspect
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from parity.checking import sources
+from parity.errors import ParityError
+
+COMPILING = "compiling"  # sent before a reply, to ask for more time
+_MOST_BYTES = 2**28
+
+
+@dataclass(frozen=True)
+class Signature:
+    named: frozenset[str]
+    required: frozenset[str]
+    default_none: frozenset[str]
+    takes_any: bool  # it has **kwargs
+    code: str
+    home_code: str  # of the whole file, where its helpers are
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The quantities, or else what went wrong."""
+
+    quantities: dict[str, Any] = field(default_factory=dict)
+    finding: str = ""
+    malformed: bool = False  # the finding is about the kind of thing that was returned
+    hung: bool = False
+    changed: tuple[str, ...] = ()  # inputs
+    settings: str = ""  # of the solver that was tightened, if one was
+
+
+class Server:
+    def load(self, source: sources.PortSource) -> Signature | str:
+        """The port's signature, or why it cannot be loaded."""
+        from parity.pipeline import source_code
+
+        try:
+            self.source, self.port = source, sources.load(source)
+            if not callable(self.port):
+                raise ParityError(f"{source.name} is a {type(self.port).__name__}, not a function")
+            self.parameters = inspect.signature(self.port).parameters
+        except ParityError as error:
+            return str(error)
+        except BaseException as error:
+            return f"loading {source.file or source.module or source.name} {_raised(error)}"
+        named = [
+            p for p in self.parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
+        ]
+        return Signature(
+            named=frozenset(p.name for p in named),
+            required=frozenset(p.name for p in named if p.default is p.empty),
+            default_none=frozenset(p.name for p in named if p.default is None),
+            takes_any=any(p.kind is p.VAR_KEYWORD for p in self.parameters.values()),
+            code=source_code(self.port),
+            home_code=source_code(inspect.getmodule(self.port)),  # type: ignore[arg-type]
+        )
+
+    def call(self, inputs: dict[str, Any], tighten: bool) -> Reply:
+        given = copy.deepcopy(inputs)
+        by_position = [
+            name
+            for name, p in self.parameters.items()
+            if p.kind is p.POSITIONAL_ONLY and name in given
+        ]
+        by_name = {name: value for name, value in given.items() if name not in by_position}
+        try:
+            with warnings.catch_warnings(action="ignore"), _solvers(tighten) as settings:
+                returned = self.port(*(given[name] for name in by_position), **by_name)
+        except BaseException as error:
+            return Reply(finding=f"the port {_raised(error)}")
+        changed = tuple(name for name in inputs if not _same(given[name], inputs[name]))
+        if not isinstance(returned, Mapping):
+            kind = "None" if returned is None else f"a {type(returned).__name__}"
+            return Reply(finding=f"the port returned {kind}, not a dict", malformed=True)
+        try:
+            quantities = {str(name): _plain(value) for name, value in returned.items()}
+        except Exception as error:
+            return Reply(finding=f"the port's result cannot be read as numbers: {error}")
+        return Reply(quantities, changed=changed, settings=settings[0] if settings else "")
+
+    def files(self) -> dict[str, bytes]:
+        return sources.imported_files(self.source.folder)
+
+
+def _solvers(tighten: bool) -> contextlib.AbstractContextManager[list[str]]:
+    if not tighten:
+        return contextlib.nullcontext([])
+    from parity.checking.tightening import tightened
+
+    return tightened()
+
+
+def _raised(error: BaseException) -> str:
+    """With the innermost line of the user's own code."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(
+            (str(Path(__file__).parent), sys.base_prefix + "/lib", "<frozen")
+        )
+        and "site-packages" not in frame.filename
+    ]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    if isinstance(error, SystemExit):
+        return f"called sys.exit({'' if error.code is None else repr(error.code)}){place}"
+    return f"raised {type(error).__name__}: {str(error)[:1000]}{place}"
+
+
+def _same(now: Any, before: Any) -> bool:
+    if isinstance(before, pd.DataFrame | pd.Series):
+        return bool(before.equals(now))
+    if isinstance(before, list):
+        return len(now) == len(before) and all(map(_same, now, before))
+    return np.array_equal(now, before)
+
+
+def _plain(value: Any) -> Any:
+    """Arrays and labels, so that the parent never imports the user's classes."""
+    if value is None or isinstance(value, str):
+        return value and str(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, pd.DataFrame):
+        return pd.DataFrame(_numbers(value), value.index, value.columns)
+    if isinstance(value, pd.Series):
+        return pd.Series(_numbers(value), value.index)
+    return _numbers(value)
+
+
+def _numbers(value: Any) -> Any:
+    if np.ma.is_masked(value):
+        value = value.astype(float).filled(np.nan)
+    values = np.asarray(value)
+    if values.size * 8 > _MOST_BYTES or values.dtype.kind not in "fiubO":
+        raise ValueError(f"it holds {values.size} entries of the type {values.dtype}")
+    if values.dtype == object:
+        values = np.where(pd.isna(values), np.nan, values)
+    return values.astype(float)
+
+
+def _die_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os.killpg(0, signal.SIGKILL)
+
+
+def serve(descriptor: int) -> None:
+    connection, server = Connection(descriptor), Server()
+    os.set_inheritable(descriptor, False)
+    sys.argv[1:] = []
+    threading.Thread(target=_die_with, args=(os.getppid(),), daemon=True).start()
+
+    class AskForTime(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            connection.send(COMPILING)
+
+    logging.getLogger("pyimpl.compiling").setLevel(logging.INFO)
+    logging.getLogger("pyimpl.compiling").addHandler(AskForTime())
+    with contextlib.suppress(EOFError):
+        while True:
+            request, *arguments = connection.recv()
+            connection.send(getattr(server, request)(*arguments))

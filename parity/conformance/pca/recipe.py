@@ -1,0 +1,113 @@
+"""The ways in which principal components are scaled and reported."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+import pyimpl
+from parity.diagnosis.recipes import RARE, Recipe, Switch, Ways, Workbench, setting, switches
+
+
+def _compute(option: str, own_ddof: int, bench: Workbench, ways: Ways, quantity: str) -> Any:
+    x, rows = bench.x, len(bench.x)
+    spreads = x.std(axis=0, ddof=ways.get("scaling ddof", own_ddof))
+    scaled = x / spreads if ways.get("scaling", bench.inputs[option]) else x
+    fit = bench.once(
+        setting(ways, "scaling", "scaling ddof", "centring"),
+        lambda: pyimpl.prcomp(scaled, center="centring" not in ways),
+    )
+    lengths = fit.sdev.to_numpy() * np.sqrt(rows - 1)
+    sdev = lengths / np.sqrt(rows - ways.get("divisor", own_ddof))
+    order = slice(None, None, -1 if "order" in ways else 1)
+    if quantity == "sdev":
+        forms = {"variances": sdev**2, "singular": lengths, "shares": sdev**2 / (sdev**2).sum()}
+        return forms.get(ways.get("sdev", ""), sdev)[order]
+    vectors = fit.rotation.to_numpy()
+    if quantity != "scores":
+        return (vectors * (sdev if "vectors" in ways else 1))[:, order]
+    centred = scaled - ("centring" not in ways) * scaled.mean(axis=0)
+    projected = {"uncentred": scaled, "raw": x, "unscaled": x - x.mean(axis=0)}
+    units = {"whitened": sdev, "unit": lengths}.get(ways.get("scores", ""), 1)
+    return (projected.get(ways.get("projected", ""), centred) @ vectors / units)[:, order]
+
+
+def recipe(method: str, option: str, vectors: str) -> Recipe:
+    ddof = int(method == "prcomp")
+    own, other = ("n - 1", "n") if ddof else ("n", "n - 1")
+    return Recipe(
+        functools.partial(_compute, option, ddof),
+        signed=(vectors, "scores"),
+        numbers=lambda bench: {"ratio": np.sqrt((len(bench.x) - 1 + ddof) / (len(bench.x) - ddof))},
+        switches=[
+            Switch(
+                "princomp_n",
+                "divisor",
+                1 - ddof,
+                f"divides the variances by {other}",
+                f"{method} divides by {own}: multiply `sdev` by `sqrt(({other}) / ({own}))`.",
+                "that is {ratio:.6g}",
+            ),
+            Switch(
+                "prcomp_scale_ddof",
+                "scaling ddof",
+                1 - ddof,
+                f"standardises the columns with the divisor {other}",
+                f"{method} uses {own}: divide by `x.std(ddof={ddof})`. `StandardScaler` uses n.",
+                "your results are {ratio:.6g} times R's",
+            ),
+            *switches(
+                "option_ignored",
+                "scaling",
+                f"Standardise only if `{option}` is true. R's default is not to.",
+                {False: "never standardises the columns", True: "always standardises the columns"},
+                cost=1,
+            ),
+            Switch("not_centred", "centring", False, "does not centre the columns", "Centre them."),
+            Switch(
+                "permutation",
+                "order",
+                "ascending",
+                "lists the components from the smallest, as `eigh` does",
+                "Reverse them.",
+            ),
+            *switches(
+                "sdev_units",
+                "sdev",
+                f"`sdev` is the singular values over `sqrt({own})`: the roots of the variances.",
+                {
+                    "variances": "returns variances",
+                    "singular": "returns singular values",
+                    "shares": "returns proportions of variance",
+                },
+                quantities=("sdev",),
+            ),
+            Switch(
+                "loadings_units",
+                "vectors",
+                "stretched",
+                "multiplies each loading vector by its component's sd",
+                "R's have length 1.",
+                quantities=(vectors,),
+            ),
+            *switches(
+                "scores_units",
+                "scores",
+                "R's scores are the data times the loadings, and have the sd `sdev`.",
+                {"whitened": "whitens the scores", "unit": "returns scores of length 1"},
+                quantities=("scores",),
+            ),
+            *switches(
+                "not_centred",
+                "projected",
+                "Project the same centred and scaled matrix that was decomposed.",
+                {
+                    "raw": "projects the raw data",
+                    "uncentred": "projects scaled data that it has not centred",
+                    "unscaled": "projects centred data that it has not scaled",
+                },
+                quantities=("scores",),
+                cost=RARE,
+            ),
+        ],
+    )

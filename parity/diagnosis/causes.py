@@ -1,0 +1,156 @@
+"""From the hypotheses that close a gap to causes in words, with the user's own numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from parity.comparison.tolerances import CLOSING_ONE_NUMBER
+from parity.diagnosis import general
+from parity.diagnosis.closeness import digits_between
+from parity.diagnosis.evidence import R_WAY, Hypothesis, Observation
+from parity.diagnosis.recipes import Summary, Switch
+from parity.diagnosis.search import Search
+from parity.results import Cause
+
+STOPPED_EARLY = Summary(
+    "stopped_early",
+    frozenset(),
+    "stops its solver before it has converged",
+    "Pass `tol=1e-12` and `max_iter=100_000`, or their equivalents.",
+)
+MIXED_SIGNS = {
+    method: Summary(
+        f"{method}_signs",
+        frozenset(),
+        "flips the sign of a component in its loadings or its scores, but not in both",
+        "Either sign is accepted, if the two share it.",
+    )
+    for method in ("prcomp", "princomp")
+}
+_LEAST_CASES = 3  # in which a single number must be off by the same constant
+
+
+@dataclass
+class Diagnosis:
+    """Of one case."""
+
+    causes: list[Cause] = field(default_factory=list)
+    unexplained: list[str] = field(default_factory=list)  # quantities, the earliest first
+
+
+@dataclass
+class Explainer:
+    method: str
+    observations: Sequence[Observation]
+    source: str  # the port's code
+    # For each case and quantity that tightening the port's solver moved: its own settings.
+    loose: Mapping[tuple[str, str], str]
+
+    def __post_init__(self) -> None:
+        self.search = Search(self.observations)
+
+    def diagnose(self, case: str) -> Diagnosis:
+        diagnosis, found = Diagnosis(), dict[Cause, None]()
+        differing = [seen for seen in self.observations if seen.case == case and seen.differs]
+        for seen in differing:
+            causes = self._causes(seen)
+            found |= dict.fromkeys(causes)
+            if not causes:
+                diagnosis.unexplained.append(seen.quantity)
+        diagnosis.causes = list(found)
+        return diagnosis
+
+    def _causes(self, seen: Observation) -> list[Cause]:
+        rivals = self.search.explanations(seen)
+        causes = self._named(seen, rivals)
+        if rivals and (settings := self.loose.get((seen.case, seen.quantity))):
+            return [*causes, _cause(STOPPED_EARLY, f"it has {settings}")]
+        return causes or self._unfinished(seen) or self._mixed_signs(seen) or self._constant(seen)
+
+    def _named(self, seen: Observation, rivals: list[Hypothesis]) -> list[Cause]:
+        causes = []
+        for hypothesis in rivals:
+            chosen = [switch for pair, switch in seen.switches.items() if pair in hypothesis]
+            for switch in chosen:
+                shared = all((switch.step, switch.way) in rival for rival in rivals)
+                causes.append(_cause(switch, self._here(switch, seen, hypothesis), sure=shared))
+            causes += self._summaries(seen, {switch.id for switch in chosen})
+        return causes
+
+    def _summaries(self, seen: Observation, ids: set[str]) -> Iterator[Cause]:
+        for summary in seen.recipe.summaries:
+            if summary.of <= ids and summary.source_has in self.source:
+                yield _cause(summary, _filled(summary.here, seen))
+
+    def _here(self, switch: Switch, seen: Observation, hypothesis: Hypothesis) -> str:
+        recomputed = seen.recomputed(hypothesis)
+        if not switch.step.startswith(general.OUTPUT) or recomputed is None:
+            return _filled(switch.here, seen)
+        if switch.way not in general.FITTED:
+            return f"in `{seen.quantity}`"
+        found = general.constant(str(switch.way), seen.value, seen.facing(seen.value, recomputed))
+        return f"it is {general.in_words(found, len(seen.bench.x))}, in `{seen.quantity}`"
+
+    def _unfinished(self, seen: Observation) -> list[Cause]:
+        """The port is exact where one pass is enough, and here it is on its way to the optimum."""
+        unfinished, hypothesis = seen.recipe.unfinished, self.search.so_far
+        probes = [other for other in self.observations if other.probe and not other.is_choice]
+        if not unfinished or not probes or not all(o.closed_by(hypothesis) for o in probes):
+            return []
+        # The probes are Gaussian, and say nothing of another family's code.
+        if seen.bench.inputs.get("family", "gaussian") != "gaussian" or seen.is_choice:
+            return []
+        optimum = seen.recomputed(hypothesis)
+        ways = dict(seen.relevant(hypothesis))
+        if optimum is None or not unfinished(seen.bench, ways, seen.quantity, seen.value):
+            return []
+        matter = frozenset(
+            pair
+            for pair in ways.items()
+            if digits_between(seen.recomputed(hypothesis - {pair}), optimum)
+            < CLOSING_ONE_NUMBER.digits
+        )
+        exact = "it is exact on orthogonal columns, where one pass is enough"
+        return [*self._named(seen, [matter]), _cause(STOPPED_EARLY, exact)]
+
+    def _mixed_signs(self, seen: Observation) -> list[Cause]:
+        signed = [
+            o for o in self.observations if o.case == seen.case and o.quantity in o.recipe.signed
+        ]
+        if seen not in signed or len(signed) < 2 or not all(o.closed_by(R_WAY) for o in signed):
+            return []
+        signs = [np.sign((o.value * np.asarray(o.recomputed(R_WAY))).sum(axis=0)) for o in signed]
+        return [] if np.array_equal(*signs) else [_cause(MIXED_SIGNS[self.method])]
+
+    def _constant(self, seen: Observation) -> list[Cause]:
+        """One number cannot show a constant factor or offset, but several cases together can."""
+        alike = [other for other in self.observations if other.quantity == seen.quantity]
+        if seen.value.ndim or seen.is_choice or any(other.value.ndim for other in alike):
+            return []
+        for switch in general.general_switches(seen.quantity):
+            way = str(switch.way)
+            if way not in general.FITTED:
+                continue
+            constants = [
+                general.constant(way, o.value, np.asarray(o.recomputed(R_WAY))) for o in alike
+            ]
+            found = constants[alike.index(seen)]
+            same = [
+                o
+                for o, c in zip(alike, constants, strict=True)
+                if digits_between(c, found) >= CLOSING_ONE_NUMBER.digits
+            ]
+            if len({float(o.value) for o in same if o.differs}) >= _LEAST_CASES:
+                return [_cause(switch, f"it is {found:.6g}, in `{seen.quantity}`")]
+        return []
+
+
+def _filled(here: str, seen: Observation) -> str:
+    bench = seen.bench
+    return here and here.format(**bench.once("numbers", lambda: seen.recipe.numbers(bench)))
+
+
+def _cause(about: Switch | Summary, here: str = "", *, sure: bool = True) -> Cause:
+    opening = "Your port" if sure else "One of several that fit: your port"
+    return Cause(about.id, f"{opening} {about.does}. {about.fix}" + (here and f" Here {here}."))
