@@ -52,13 +52,13 @@ def _has_parts(value: Any) -> bool:
     if isinstance(value, pd.Series | np.ndarray):
         return value.dtype == object and value.ndim == 1 and _has_parts(list(value))
     if isinstance(value, list | tuple):
+        if value and all(isinstance(row, list) and len(row) == len(value[0]) for row in value):
+            value = [entry for row in value for entry in row]  # a matrix, typed row by row
         return _kind(np.fromiter(value, dtype=object, count=len(value))) is None
     return isinstance(value, Mapping)
 
 
 def _parts(candidate: Any, reference: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
-    if isinstance(reference, list | tuple) and isinstance(candidate, pd.DataFrame):
-        candidate = np.asarray(candidate)  # a list of lists is a list of rows
     ours, our_names = _split(candidate, by_column=isinstance(reference, pd.DataFrame))
     theirs, names = _split(reference, by_column=True)
     if names is not None and our_names is not None:

@@ -14,7 +14,7 @@ from parity.tables.layout import find_layout
 from parity.tables.numerals import MISSING, decimal_mark, is_numeral, plain, rounding_errors
 
 _LOGICALS = {"true": True, "false": False}
-_WITH_UNIT = re.compile(r"[-+(]?[$€£]? ?-?[\d.,]*\d ?[$€£%]?\)?")
+_WITH_UNIT = re.compile(r"[-+(]?[$€£]? ?-?[\d.,]*\d ?[$€£%]?[-)]?")
 _MOST_NUMBERED_LEVELS = 9  # a factor may have levels such as 1, 2 and None
 
 
@@ -39,9 +39,10 @@ def typed_table(cells: Cells) -> Table:
     names: list[Any] = list(layout.header or range(len(layout.columns)))
     columns = list(layout.columns)
     index: pd.Index[Any] = pd.RangeIndex(len(layout.row_numbers))
-    if names[0] in ("", "Unnamed: 0") and len(names) > 1:
-        index = _row_labels(columns.pop(0))
-        del names[0]
+    unnamed = [at for at, name in enumerate(names) if name in ("", "Unnamed: 0")]
+    if unnamed and len(names) > 1 and (unnamed[0] == 0 or _names_the_rows(columns[unnamed[0]])):
+        index = _row_labels(columns.pop(unnamed[0]))
+        del names[unnamed[0]]
     counted = index.equals(pd.RangeIndex(len(index))) or index.equals(
         pd.RangeIndex(1, len(index) + 1)
     )

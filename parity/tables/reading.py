@@ -10,6 +10,8 @@ from parity.tables import r_files
 from parity.tables.cells import read_cells
 from parity.tables.frames import Table, typed_table
 
+_TOTALS = {"total", "totals", "grand total", "sum"}
+
 
 def read_saved(path: Path) -> Any:
     """A Table from a text file or a spreadsheet; from R's own files, whatever was saved."""
@@ -23,9 +25,12 @@ def read_saved(path: Path) -> Any:
 
 
 def read_table(path: Path) -> Table:
-    """The one table in a file."""
+    """The one table in a file, each row of which is an observation."""
     saved = read_saved(path)
     if isinstance(saved, Table):
+        last = saved.frame.index[-1], saved.frame.iloc[-1, 0]
+        if any(str(cell).lower().rstrip(":") in _TOTALS for cell in last):
+            raise ParityError(f"{path} ends in a row of totals, which is no observation: delete it")
         return saved
     parts = saved if isinstance(saved, dict) else {"": saved}
     frames = {name: part for name, part in parts.items() if isinstance(part, pd.DataFrame)}

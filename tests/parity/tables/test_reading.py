@@ -170,6 +170,8 @@ def test_narrow_and_bare_tables_lose_no_row(read, content, values):
         ("a,a\n1,2\n", "more than one column called 'a'"),
         ("a,b\n1.5,1\n2.5,2\nn/a,3\n", "'n/a' in row 4"),
         ("a,b\n1,12%\n2,15%\n", "'12%' in row 2"),
+        ("a,b\n1,3.5-\n2,1.5-\n", "'3.5-' in row 2"),
+        (",a\nu,1\nv,2\nTotal,3\n", "row of totals"),
         ("0,1\n2,3\n", "default column names"),
         (b"\x00\x01\x02\xff" * 9, "not text"),
     ],
