@@ -1,4 +1,6 @@
+from . import estimators as estimators
 from . import lecture as lecture
+from . import plots as plots
 from ._errors import FitWarning as FitWarning
 from ._errors import InputError as InputError
 from .caret.control import train_control as train_control

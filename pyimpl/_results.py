@@ -9,6 +9,9 @@ import pandas as pd
 
 from pyimpl._types import Labels
 
+# In a notebook, a default glmnet path is shown whole. A longer text keeps its two ends.
+_MOST_LINES, _END_LINES, _MOST_WIDTH = 120, 25, 400
+
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 class Result:
@@ -31,7 +34,25 @@ class Result:
         self.__post_init__()
 
     def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
+        text = html.escape(_shortened(self._notebook_text()))
+        return f'<pre style="max-height: 40em; overflow: auto; white-space: pre">{text}</pre>'
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """A notebook saves this plain text beside the HTML."""
+        printer.text(_shortened(self._notebook_text()))
+
+    def _notebook_text(self) -> str:
+        return repr(self)
+
+
+def _shortened(text: str) -> str:
+    lines = text.split("\n")
+    if len(lines) > _MOST_LINES:
+        gap = f"... {len(lines) - 2 * _END_LINES} more lines, which print() shows ..."
+        lines = [*lines[:_END_LINES], gap, *lines[-_END_LINES:]]
+    return "\n".join(
+        line if len(line) <= _MOST_WIDTH else f"{line[:_MOST_WIDTH]} ..." for line in lines
+    )
 
 
 def series(values: Any, labels: Labels | None = None) -> "pd.Series[Any]":

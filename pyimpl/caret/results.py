@@ -13,6 +13,7 @@ from pyimpl.caret.control import Resample, TrainControl
 from pyimpl.caret.learners import Grid, Tuning, learner_for
 from pyimpl.caret.preprocessing import Scaling
 from pyimpl.caret.scoring import METRICS, mean_and_sd
+from pyimpl.plots import plot_train
 
 _SIZES_SHOWN = 6
 
@@ -77,6 +78,8 @@ class Train(Result):
         x = self._x if newdata is None else self._predictors.matrix(newdata)
         table = pd.DataFrame(self._scaling(x.values), x.rows, self._x.columns, copy=False)
         return learner_for(self.method).predict(self.final_model, table, self._tuning)
+
+    plot = plot_train
 
     @property
     def _tuning(self) -> Tuning:

@@ -18,6 +18,7 @@ from pyimpl.elnet.observations import check_observations
 from pyimpl.elnet.printing import rounded_together
 from pyimpl.elnet.settings import check_settings
 from pyimpl.elnet.validation import Validation
+from pyimpl.plots import plot_cv_glmnet
 from pyimpl.rng import Seed, as_rng
 
 _LEAST_FOLDS = 3
@@ -83,6 +84,8 @@ class CvGlmnet(Result):
     ) -> Any:
         """``Glmnet.predict``, where ``s`` may also be "lambda.1se" or "lambda.min"."""
         return self.glmnet_fit.predict(newx, self._lambdas(s), **options)
+
+    plot = plot_cv_glmnet
 
     def __repr__(self) -> str:
         chosen = list(self._chosen())

@@ -18,6 +18,7 @@ from pyimpl.elnet.observations import check_observations
 from pyimpl.elnet.path import Path
 from pyimpl.elnet.printing import names_of, path_table
 from pyimpl.elnet.settings import Settings, as_lambdas, check_settings
+from pyimpl.plots import plot_glmnet
 
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
 _ROW_DATA = ("x", "y", "weights", "offset")
@@ -117,6 +118,8 @@ class Glmnet(Result):
         if single:
             return series(values[:, 0], rows)
         return frame(values, rows, self._point_names() if lambdas is None else names_of(lambdas))
+
+    plot = plot_glmnet
 
     def __repr__(self) -> str:
         return path_table(self.df, self.dev_ratio, self.lambda_)

@@ -11,7 +11,9 @@ from pyimpl._printing import format_table, format_vector
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Labels, MatrixLike
 from pyimpl.pca.compress import standardised_product
+from pyimpl.plots import pca as plots
 
+_MOST_LOADINGS_SHOWN = 400  # in a notebook
 _IMPORTANCE = pd.Index(["Standard deviation", "Proportion of Variance", "Cumulative Proportion"])
 
 
@@ -115,6 +117,9 @@ class PrincipalComponents(Result):
         scores = axes.project(new.values)
         return pd.DataFrame(scores, new.rows.view(), self._kept.view(), copy=False)
 
+    plot = screeplot = plots.screeplot
+    biplot = plots.biplot
+
     @property
     def _kept(self) -> Labels:
         return numbered(self._PREFIX, self._vectors.shape[1])
@@ -157,6 +162,12 @@ class Prcomp(PrincipalComponents):
         shares = self._shares()
         table = np.array([self._deviations, shares.round(5), shares.cumsum().round(5)])
         return Importance(table, numbered(self._PREFIX, len(shares)), 4)
+
+    def _notebook_text(self) -> str:
+        if self._vectors.size <= _MOST_LOADINGS_SHOWN:
+            return repr(self)
+        shape = " x ".join(map(str, self._vectors.shape))
+        return f"Standard deviations:\n{format_vector(self.sdev)}\n\nSee .rotation ({shape})."
 
     def __repr__(self) -> str:
         n_columns, n_kept = self._vectors.shape

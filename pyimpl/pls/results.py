@@ -12,6 +12,7 @@ from pyimpl._problem import Predictors
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Ints, Labels, VectorLike
 from pyimpl.pca.compress import standardised_product
+from pyimpl.plots import pls as plots
 from pyimpl.pls.crossval import Validation, counts
 from pyimpl.pls.estimates import Estimate, choose_estimates, held_out_rows
 from pyimpl.pls.folds import Sample
@@ -152,6 +153,9 @@ class Mvr(Result):
         explained = np.array([self._explvar().cumsum(), 100 * (1 - train[1:] / train[0])])
         shape = len(self._rows), len(self._divisors)
         return MvrSummary(shape, self.method, self.response, self.validation, rmsep, explained)
+
+    plot = plots.plot_mvr
+    validationplot = plots.validationplot
 
     def __repr__(self) -> str:
         title = f"{_TITLES[self.method]} of {self.response}, with up to {self.ncomp} components."

@@ -12,6 +12,7 @@ from pyimpl._printing import format_cells, format_table, format_vector
 from pyimpl._problem import Predictors
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Ints, Labels
+from pyimpl.plots import subsets as plots
 from pyimpl.subsets.plan import Plan
 from pyimpl.subsets.search import Found
 
@@ -109,6 +110,9 @@ class Regsubsets(Result):
         eligible = (sizes + self.intercept < self._n_weighted) & (exact.cumsum() <= 1)
         losses = np.where(eligible, losses, np.inf)
         return SubsetChoice(self, criterion, int(sizes[losses.argmin()]), sizes, scores)
+
+    plot = plots.plot_regsubsets
+    plot_criterion = plots.plot_criterion
 
     def _scores(self, name: str) -> Floats:
         rss, n_coef = self._found.rss, self._found.sizes + self.intercept
@@ -214,6 +218,8 @@ class SubsetChoice(Result):
 
     def predict(self, newdata: Any) -> "pd.Series[float]":
         return self.fit.predict(newdata, self.size)
+
+    plot = plots.plot_choice
 
     def __repr__(self) -> str:
         heading = f"Size {self.size}, chosen by {self.by} after {self.fit.method} search"

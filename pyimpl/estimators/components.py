@@ -1,0 +1,77 @@
+# mypy: allow-subclassing-any
+"""``pcr`` and ``plsr`` as regressors and transformers."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, RegressorMixin, TransformerMixin
+
+from pyimpl._errors import FitWarning
+from pyimpl._inputs import flag, whole_number
+from pyimpl._types import Floats
+from pyimpl.estimators.base import LinearEstimator, Training
+from pyimpl.pls import Mvr, pcr, plsr
+
+
+class ComponentRegressor(
+    ClassNamePrefixFeaturesOutMixin, TransformerMixin, RegressorMixin, LinearEstimator
+):
+    """``transform`` gives the scores, ``(X - mean_) @ projection_``.
+
+    Components that the rows do not allow have scores of zero, so every fold gives the same width.
+    """
+
+    _port: ClassVar[Callable[..., Mvr]]
+
+    def __init__(self, ncomp: int | None = None, *, scale: bool = False) -> None:
+        self.ncomp = ncomp
+        self.scale = scale
+
+    def fit(self, X: Any, y: Any) -> Self:
+        data = self._training(X, y)
+        n, p = data.x.shape
+        asked = max(min(n - 1, p), 1) if self.ncomp is None else whole_number(self.ncomp, "ncomp")
+        projection = np.zeros((p, min(asked, p)))
+        slopes, result = np.zeros(p), None
+        if not data.is_flat(intercept=True):
+            # A constant column cannot be scaled, and has no part in any component.
+            used = (data.x != data.x[0]).any(axis=0) | (not flag(self.scale, "scale"))
+            kept = data._replace(x=data.x[:, used], columns=data.columns[used])
+            result = self._fit_port(kept, asked)
+            divisors = 1.0 if result.scale is None else result.scale.to_numpy()
+            projection[used, : result.ncomp] = (result.projection.to_numpy().T / divisors).T
+            slopes[used] = result.coef().to_numpy() / divisors
+        self.result_, self.mean_, self.projection_ = result, data.x.mean(axis=0), projection
+        self.coef_, self.intercept_ = slopes, data.mean - float(self.mean_ @ slopes)
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        return self._link(X)
+
+    def transform(self, X: Any) -> Floats:
+        return (self._new_rows(X) - self.mean_) @ self.projection_
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.projection_.shape[1]
+
+    def _fit_port(self, data: Training, asked: int) -> Mvr:
+        most = min(len(data.y) - 1, len(data.columns))
+        if asked > most and self.ncomp is not None:
+            message = f"ncomp is {asked}, but these rows allow only {most} components"
+            warnings.warn(message, FitWarning, stacklevel=3)
+        return type(self)._port(data.table, data.y, ncomp=min(asked, most), scale=self.scale)
+
+
+class PCRRegressor(ComponentRegressor):
+    """Regression on ``ncomp`` principal components, or on all of them: ``pcr``."""
+
+    _port = pcr
+
+
+class PLSRegressor(ComponentRegressor):
+    """Partial least squares with ``ncomp`` components, or with all of them: ``plsr``."""
+
+    _port = plsr

@@ -1,0 +1,97 @@
+"""``cv_glmnet`` as a regressor and as a classifier."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from pyimpl._errors import FitWarning
+from pyimpl._types import Floats, Ints, VectorLike
+from pyimpl.elnet import CvGlmnet, cv_glmnet
+from pyimpl.estimators.base import Training
+from pyimpl.estimators.families import Classification, Penalised, Regression
+from pyimpl.estimators.folds import LEAST_FOLDS, candidate_folds
+
+
+class CrossValidated(Penalised):
+    def _solve(self, data: Training) -> tuple[CvGlmnet, Floats] | None:
+        self.lambda_min_ = self.lambda_1se_ = np.inf
+        if self._is_flat(data):
+            return None
+        candidates = candidate_folds(self.cv, self.random_state, data)
+        foldid = next((folds for folds in candidates if self._can_fit(data, folds)), None)
+        if foldid is None:
+            message = "too few rows differ to cross-validate, so every slope is 0"
+            warnings.warn(message, FitWarning, stacklevel=3)
+            return None
+        result = cv_glmnet(
+            foldid=foldid,
+            type_measure=self.type_measure,
+            lambda_=self.lambda_,
+            nlambda=self.nlambda,
+            lambda_min_ratio=self.lambda_min_ratio,
+            **self._arguments(data),
+        )
+        self.lambda_min_, self.lambda_1se_ = result.lambda_min, result.lambda_1se
+        return result, result.coef(self.s).to_numpy()
+
+    def _can_fit(self, data: Training, foldid: Ints) -> bool:
+        folds = np.unique(foldid)
+        return len(folds) >= LEAST_FOLDS and not any(
+            self._is_flat(data, foldid != fold) for fold in folds
+        )
+
+
+class GlmnetRegressorCV(CrossValidated, Regression):
+    """``cv_glmnet`` for the gaussian or the poisson family. It predicts at ``s``.
+
+    ``cv`` is a number of folds, a splitter, or a list of splits. ``random_state=1`` draws the folds
+    that follow R's ``set.seed(1)``. A fit adds ``lambda_min_`` and ``lambda_1se_``.
+    """
+
+    def __init__(
+        self,
+        *,
+        family: str = "gaussian",
+        alpha: float = 1.0,
+        s: str = "lambda.1se",
+        cv: Any = 10,
+        random_state: Any = None,
+        type_measure: str = "default",
+        lambda_: "VectorLike | None" = None,
+        nlambda: int = 100,
+        lambda_min_ratio: float | None = None,
+        standardize: bool = True,
+        intercept: bool = True,
+        penalty_factor: "VectorLike | None" = None,
+        lower_limits: "VectorLike | None" = None,
+        upper_limits: "VectorLike | None" = None,
+        thresh: float = 1e-7,
+        maxit: int = 100_000,
+    ) -> None:
+        self._set_options(locals())
+
+
+class GlmnetClassifierCV(CrossValidated, Classification):
+    """``cv_glmnet(family="binomial")`` for two classes, with ``GlmnetRegressorCV``'s options."""
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 1.0,
+        s: str = "lambda.1se",
+        cv: Any = 10,
+        random_state: Any = None,
+        type_measure: str = "default",
+        lambda_: "VectorLike | None" = None,
+        nlambda: int = 100,
+        lambda_min_ratio: float | None = None,
+        standardize: bool = True,
+        intercept: bool = True,
+        penalty_factor: "VectorLike | None" = None,
+        lower_limits: "VectorLike | None" = None,
+        upper_limits: "VectorLike | None" = None,
+        thresh: float = 1e-7,
+        maxit: int = 100_000,
+    ) -> None:
+        self._set_options(locals())

@@ -1,0 +1,21 @@
+"""R's plots, in matplotlib. Each returns its axes, takes ``ax=``, and shows nothing by itself."""
+
+from pyimpl.plots.elnet import plot_cv_glmnet, plot_glmnet
+from pyimpl.plots.pca import biplot, screeplot
+from pyimpl.plots.pls import plot_mvr, predplot, validationplot
+from pyimpl.plots.subsets import plot_choice, plot_criterion, plot_regsubsets
+from pyimpl.plots.tuning import plot_train
+
+__all__ = [
+    "biplot",
+    "plot_choice",
+    "plot_criterion",
+    "plot_cv_glmnet",
+    "plot_glmnet",
+    "plot_mvr",
+    "plot_regsubsets",
+    "plot_train",
+    "predplot",
+    "screeplot",
+    "validationplot",
+]

@@ -1,0 +1,102 @@
+"""The scree plot and the biplot."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyimpl._errors import InputError
+from pyimpl._inputs import flag, number, one_of, whole_number
+from pyimpl._types import Floats, Labels
+from pyimpl.plots.canvas import ACCENT, axes_for, check_fit, literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from pyimpl.pca.results import PrincipalComponents
+
+_MOST_LABELS = 500  # more cannot be read, and take seconds to draw
+_MOST_TICKS = 20
+_ARROW_LENGTH = 0.8  # of the way to the variable's name, as in R
+
+
+def screeplot(
+    fit: "PrincipalComponents",
+    npcs: int | None = None,
+    *,
+    type: str = "barplot",
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """R's ``screeplot``: the variances of ``npcs`` components (10), as "barplot" or "lines"."""
+    check_fit(fit, "PrincipalComponents", "prcomp or princomp")
+    one_of(type, "type", ("barplot", "lines", "bar", "line", "b", "l"))
+    count = 10 if npcs is None else whole_number(npcs, "npcs", most=len(fit.sdev))
+    variances = fit.sdev.iloc[:count] ** 2
+    places = np.arange(1, len(variances) + 1)
+
+    ax = axes_for(ax)
+    if type.startswith("b"):
+        ax.bar(places, variances.to_numpy(), color="0.75", edgecolor="black")
+    else:
+        ax.plot(places, variances.to_numpy(), marker="o")
+    step = -(-len(places) // _MOST_TICKS)
+    ax.set_xticks(places[::step], variances.index[::step], rotation=90 if len(places) > 6 else 0)
+    ax.set_ylabel("Variances")
+    return ax
+
+
+def biplot(
+    fit: "PrincipalComponents",
+    choices: Sequence[int] = (1, 2),
+    *,
+    scale: float = 1,
+    pc_biplot: bool = False,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """R's ``biplot``: rows on the bottom and left axes, and variables on the top and right.
+
+    ``choices`` are two components, from 1. Beyond 500, rows or variables are drawn as points.
+    """
+    check_fit(fit, "PrincipalComponents", "prcomp or princomp")
+    scores, loadings = fit.scores, fit.loadings
+    if scores is None:
+        raise InputError("a biplot needs scores, and the fit has none")
+    if np.shape(choices) != (2,) or loadings.shape[1] < 2:
+        raise InputError(f"choices must be two of the fit's {loadings.shape[1]} components")
+    pair = [whole_number(choice, "choices", most=loadings.shape[1]) - 1 for choice in choices]
+    deviations, root_n = fit.sdev.to_numpy()[pair], np.sqrt(len(scores))
+    if not deviations.all():
+        raise InputError("choices has a component without variance")
+    stretch = (deviations * root_n) ** number(scale, "scale", least=0, most=1)
+    if flag(pc_biplot, "pc_biplot"):
+        stretch /= root_n
+    rows, variables = scores.to_numpy()[:, pair] / stretch, loadings.to_numpy()[:, pair] * stretch
+    ratio = np.abs(variables).max() / np.abs(rows).max()
+
+    ax = axes_for(ax)
+    _name_points(ax, rows, scores.index, "black")
+    _name_points(ax, variables / ratio, loadings.index, ACCENT)
+    _arrows(ax, _ARROW_LENGTH * variables / ratio)
+    ax.margins(0.15)
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.set(xlabel=scores.columns[pair[0]], ylabel=scores.columns[pair[1]])
+    units = (lambda place: place * ratio, lambda place: place / ratio)
+    top, right = ax.secondary_xaxis("top", units), ax.secondary_yaxis("right", units)
+    for side in (top, right):
+        side.tick_params(colors=ACCENT)
+        side.locator_params(nbins=5)
+    return ax
+
+
+def _name_points(ax: "Axes", points: Floats, names: Labels, colour: str) -> None:
+    named = len(points) <= _MOST_LABELS
+    # Text does not move the limits, so the points are plotted even where names stand for them.
+    ax.plot(*points.T, linestyle="", marker="" if named else ".", markersize=2, color=colour)
+    for (x, y), name in zip(points, names, strict=True) if named else ():
+        ax.text(x, y, literal(name), color=colour, size=7, ha="center", va="center", clip_on=True)
+
+
+def _arrows(ax: "Axes", tips: Floats) -> None:
+    tails = np.zeros_like(tips)
+    in_data_units = {"angles": "xy", "scale_units": "xy", "scale": 1}
+    ax.quiver(*tails.T, *tips.T, color=ACCENT, width=0.003, headwidth=5, **in_data_units)

@@ -1,0 +1,69 @@
+"""Plots of ``pcr`` and ``plsr`` fits."""
+
+from typing import TYPE_CHECKING, Any
+
+from pyimpl._inputs import one_of, whole_number
+from pyimpl.plots.canvas import axes_for, check_fit, count_along_x, literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from pyimpl.pls import Mvr
+    from pyimpl.pls.estimates import Estimate
+
+_STYLES = ("-", "--", ":", "-.")
+
+
+def validationplot(
+    fit: "Mvr",
+    val_type: str = "RMSEP",
+    *,
+    estimate: "Estimate" = None,
+    newdata: Any = None,
+    newy: Any = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """R's ``validationplot``: "RMSEP", "MSEP" or "R2" by the number of components, from 0.
+
+    The other arguments are those of ``fit.msep``. As in R, errors show both CV and adjCV.
+    """
+    check_fit(fit, "Mvr", "pcr or plsr")
+    measure = one_of(str(val_type).upper(), "val_type", ("RMSEP", "MSEP", "R2"))
+    if estimate is None and newdata is not None:
+        estimate = "test"
+    elif estimate is None and fit.validation is None:
+        estimate = "train"
+    elif estimate is None:
+        estimate = "CV" if measure == "R2" else ["CV", "adjCV"]
+    table = getattr(fit, measure.lower())(estimate, newdata, newy)
+    curves = [(estimate, table)] if table.ndim == 1 else table.iterrows()
+
+    ax = axes_for(ax)
+    for number, (name, curve) in enumerate(curves):
+        ax.plot(curve.index.to_numpy(), curve.to_numpy(), _STYLES[number % 4], label=name)
+    ax.legend()
+    count_along_x(ax, "Number of components")
+    ax.set(ylabel=measure, title=literal(fit.response))
+    return ax
+
+
+def predplot(fit: "Mvr", ncomp: int | None = None, *, ax: "Axes | None" = None) -> "Axes":
+    """R's ``predplot``: predicted against measured, from the held-out rows if there are any."""
+    check_fit(fit, "Mvr", "pcr or plsr")
+    ncomp = fit.ncomp if ncomp is None else whole_number(ncomp, "ncomp", most=fit.ncomp)
+    predicted, source = fit.fitted(ncomp), "train"
+    measured = predicted.to_numpy() + fit.residuals(ncomp).to_numpy()
+    if fit.validation is not None:
+        predicted, source = fit.validation.pred[ncomp], "validation"
+
+    ax = axes_for(ax)
+    ax.plot(measured, predicted.to_numpy(), "o", fillstyle="none")
+    title = f"{literal(fit.response)}, {ncomp} comps, {source}"
+    ax.set(xlabel="Measured", ylabel="Predicted", title=title)
+    return ax
+
+
+def plot_mvr(fit: "Mvr", plottype: str = "prediction", **options: Any) -> "Axes":
+    """R's ``plot(mvr)``: ``predplot``, or ``validationplot`` for ``plottype="validation"``."""
+    one_of(plottype, "plottype", ("prediction", "validation"))
+    return predplot(fit, **options) if plottype == "prediction" else validationplot(fit, **options)

@@ -1,0 +1,86 @@
+"""Plots of subset selection."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from pyimpl._errors import InputError
+from pyimpl._inputs import one_of
+from pyimpl.plots.canvas import ACCENT, axes_for, check_fit, count_along_x, literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from pyimpl.subsets import Regsubsets, SubsetChoice
+
+_TITLES = {
+    "bic": "BIC",
+    "cp": "Cp",
+    "adjr2": "Adjusted R²",
+    "rsq": "R²",
+    "rss": "RSS",
+    "aic": "AIC",
+    "aicc": "AICc",
+    "holdout": "Validation mean squared error",
+    "cv": "Cross-validated mean squared error",
+}
+_SCALES = {"bic": "bic", "cp": "cp", "adjr2": "adjr2", "r2": "rsq", "rsq": "rsq", "rss": "rss"}
+_LARGER_IS_BETTER = ("adjr2", "rsq")
+_MOST_ROW_LABELS = 25
+
+
+def plot_regsubsets(fit: "Regsubsets", scale: str = "bic", *, ax: "Axes | None" = None) -> "Axes":
+    """R's ``plot(regsubsets)``: a row for each subset, the best on top and darkest.
+
+    ``scale`` is "bic", "Cp", "adjr2" or "r2", in either case, or else "rss".
+    """
+    name, scores = _scores(fit, scale, "scale")
+    losses = scores.to_numpy() * (-1 if name in _LARGER_IS_BETTER else 1)
+    order = np.argsort(losses, kind="stable")
+    finite = losses[np.isfinite(losses)]
+    greys = 0.9 * (losses.clip(finite.min(), finite.max()) - finite.min()) / (np.ptp(finite) or 1)
+    which = fit.summary().which
+    cells = np.ma.masked_array(np.outer(greys, np.ones(which.shape[1])), ~which.to_numpy())
+
+    ax = axes_for(ax)
+    ax.imshow(cells[order], cmap="gray", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    ax.set_xticks(range(which.shape[1]), [literal(term) for term in which.columns], rotation=90)
+    rows = np.arange(0, len(order), -(-len(order) // _MOST_ROW_LABELS))
+    ax.set_yticks(rows, [f"{score:.4g}" for score in scores.to_numpy()[order[rows]]])
+    ax.set_ylabel(_TITLES[name])
+    return ax
+
+
+def plot_criterion(
+    fit: "Regsubsets", criterion: str = "bic", *, ax: "Axes | None" = None
+) -> "Axes":
+    """A criterion of ``summary()`` for the best subset of each size, with its optimum marked."""
+    name, scores = _scores(fit, criterion, "criterion")
+    scores = scores[~scores.index.duplicated()]
+    best = scores.idxmax() if name in _LARGER_IS_BETTER else scores.idxmin()
+    return _by_size(scores, int(best), _TITLES[name], ax)
+
+
+def plot_choice(fit: "SubsetChoice", *, ax: "Axes | None" = None) -> "Axes":
+    """The scores behind a choice of size, with the chosen size marked."""
+    check_fit(fit, "SubsetChoice", "choose, cv_regsubsets or holdout_regsubsets")
+    return _by_size(fit.scores, fit.size, _TITLES[fit.by], ax)
+
+
+def _scores(fit: "Regsubsets", asked: str, argument: str) -> "tuple[str, pd.Series[float]]":
+    check_fit(fit, "Regsubsets", "regsubsets")
+    name = _SCALES[one_of(str(asked).lower(), argument, _SCALES)]
+    scores = getattr(fit.summary(), name)
+    if not np.isfinite(scores).any():
+        raise InputError(f"{argument}={asked!r} is not finite, since a model leaves no residual")
+    return name, scores
+
+
+def _by_size(scores: "pd.Series[float]", best: int, title: str, ax: "Axes | None") -> "Axes":
+    ax = axes_for(ax)
+    ax.plot(scores.index.to_numpy(), scores.to_numpy(), marker=".")
+    ax.plot(best, scores.loc[best], "o", color=ACCENT)
+    count_along_x(ax, "Number of variables")
+    ax.set_ylabel(title)
+    return ax
