@@ -1,44 +1,80 @@
-"""Time pyimpl's public calls beside R, on one thread, and check that they agree.
-
-Usage: python -m scripts.benchmark [PATTERN...]
-
-A pattern is a module of ``workloads``, or part of a row's name.
-"""
+"""Time pyimpl's public calls beside R and other Python packages, and check that they agree."""
 
 import os
 
-os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", PYIMPL_THREADS="1")
+from scripts.benchmark import THREAD_VARIABLES
 
-import importlib
-import pkgutil
+os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # before numpy loads; R and peers inherit
+
+import argparse
+import itertools
 import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
-from parity.comparison.gaps import format_digits
-from scripts.benchmark import workloads
-from scripts.benchmark.timing import measure
+from parity.errors import ParityError
+from scripts.benchmark import commands, machine, page, tables, threads
+from scripts.benchmark.rows import measure
+from scripts.benchmark.workload import select
+
+PAGE = Path(__file__).parents[2] / "docs" / "speed.md"
+SECTIONS = ("threads", "commands", "harness")
 
 
-def main(patterns: list[str]) -> int:
-    modules = [module.name for module in pkgutil.iter_modules(workloads.__path__)]
-    parts = [pattern for pattern in patterns if pattern not in modules]
-    print(f"{'workload':<52}{'Python ms':>11}{'R ms':>11}{'times R':>9}{'target':>8}{'digits':>8}")
-    all_agree = True
-    for module in modules if parts or not patterns else patterns:
-        for workload in importlib.import_module(f"{workloads.__name__}.{module}").WORKLOADS:
-            if patterns and module not in patterns and not any(p in workload.name for p in parts):
-                continue
-            timing = measure(workload)
-            print(
-                f"{workload.name:<52}{timing.python_seconds * 1e3:>11.3f}"
-                f"{timing.r_seconds * 1e3:>11.3f}{timing.r_seconds / timing.python_seconds:>9.1f}"
-                f"{workload.target:>8g}{format_digits(timing.comparison.digits):>8}",
-                flush=True,
-            )
-            if not timing.comparison:
-                all_agree = False
-                print(timing.comparison)
-    return 0 if all_agree else 1
+def main() -> int:
+    options = _options()
+    patterns = [pattern for pattern in options.patterns if pattern not in SECTIONS]
+    sections = [name for name in SECTIONS if name in options.patterns or not options.patterns]
+    workloads = select(patterns) if patterns or not options.patterns else []
+    start, load = time.monotonic(), os.getloadavg()[0]
+
+    rows = _show(tables.ROWS, (measure(it, with_peers=not options.no_peers) for it in workloads))
+    _show(tables.PEERS, [row for row in rows if row.peers])
+    _show(tables.PROFILES, [row for row in rows if row.profile])
+    gains = _show(tables.GAINS, threads.gains() if "threads" in sections else ())
+    durations = _show(tables.DURATIONS, commands.commands() if "commands" in sections else ())
+    durations += _show(tables.DURATIONS, commands.harness() if "harness" in sections else ())
+
+    if options.write:
+        minutes = (time.monotonic() - start) / 60
+        run = {"Run": f"{minutes:.1f} minutes, from a load average of {load:.1f}"}
+        page.write(PAGE, rows, gains, durations, machine.describe() | run)
+    wrong = [f"{row.name}: {row.comparison}" for row in rows if not row.comparison]
+    wrong += [f"{duration.name} failed" for duration in durations if not duration.succeeded]
+    print(*wrong, sep="\n", end="\n" * bool(wrong))
+    return 1 if wrong else 0
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m scripts.benchmark", description=__doc__)
+    parser.add_argument(
+        "patterns",
+        nargs="*",
+        metavar="PATTERN",
+        help=f"part of a row's name, a module of workloads, or one of {', '.join(SECTIONS)}",
+    )
+    parser.add_argument("--no-peers", action="store_true", help="time only pyimpl and R")
+    parser.add_argument("--write", action="store_true", help="write docs/speed.md and its chart")
+    options = parser.parse_args()
+    if options.write and (options.patterns or options.no_peers):
+        parser.error("--write needs a full run")
+    return options
+
+
+def _show(columns: tables.Columns, results: Iterable[Any]) -> list[Any]:
+    """Print the results as they arrive, if there are any."""
+    probed, shown, kept = itertools.tee(results, 3)
+    if next(probed, None):
+        for line in tables.lines(columns, shown, first_width=50):
+            print(line, flush=True)
+        print()
+    return list(kept)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main())
+    except ParityError as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,52 @@
+"""What a call costs besides time, and where its time goes."""
+
+import cProfile
+import ctypes
+import gc
+import pstats
+import re
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scripts.benchmark.clock import best_seconds
+
+_SMALLEST_INPUT = 10**6  # bytes; below this, whole pages of memory are too coarse a measure
+
+
+def memory_over_input(call: Callable[[], object], inputs: Mapping[str, Any]) -> float | None:
+    """How far resident memory rises during the call, result included. Measured on Linux only."""
+    size = sum(map(_bytes, inputs.values()))
+    if size < _SMALLEST_INPUT or sys.platform != "linux":
+        return None
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)  # or the call would reuse freed pages unseen
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
+    before = _peak_bytes()
+    call()
+    return (_peak_bytes() - before) / size
+
+
+def _bytes(value: Any) -> int:
+    """As a matrix of doubles, which is what a method works on."""
+    return 8 * value.size if isinstance(value, np.ndarray | pd.Series | pd.DataFrame) else 0
+
+
+def _peak_bytes() -> int:
+    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def profile(call: Callable[[], object]) -> list[tuple[str, float]]:
+    """The three functions with the largest shares of the time. BLAS counts towards its caller."""
+    profiler = cProfile.Profile()
+    best_seconds(lambda: profiler.runcall(call))
+    stats: Any = pstats.Stats(profiler)
+    shares = [
+        (f"{Path(file).stem}.{name}".removeprefix("~."), own / stats.total_tt)
+        for (file, _, name), (_, _, own, *_) in stats.stats.items()
+    ]
+    return sorted(shares, key=lambda share: -share[1])[:3]
