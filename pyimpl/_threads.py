@@ -45,13 +45,16 @@ def thread_map(
     try:
         # One BLAS thread each: no oversubscription, and the same sums for any thread count.
         with _blas().limit(limits=1, user_api="blas"):
-            return _run_on_pool(function, items)
+            return _run_on_pool(function, list(items))
     finally:
         _cores.release()
 
 
-def _run_on_pool(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
-    pool = ThreadPoolExecutor(thread_count())
+def _run_on_pool(function: Callable[[Item], Outcome], items: list[Item]) -> list[Outcome]:
+    count = min(thread_count(), len(items))
+    if count < 2:
+        return [function(item) for item in items]
+    pool = ThreadPoolExecutor(count)
     try:
         # The context carries numpy's error state.
         futures = [pool.submit(contextvars.copy_context().run, function, item) for item in items]

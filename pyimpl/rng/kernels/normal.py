@@ -5,8 +5,8 @@ The last bit depends on the order of the operations, so none may be fused or reo
 
 import math
 
+from pyimpl._kernels import kernel
 from pyimpl._types import Floats
-from pyimpl.rng.kernels.compiling import stream_kernel
 from pyimpl.rng.kernels.twister import State, uniform
 
 # Numerators and denominators of the paper's three approximations, highest power first.
@@ -44,7 +44,7 @@ _FAR_TAIL_BOTTOM = (
 # fmt: on
 
 
-@stream_kernel
+@kernel(allocates=False)
 def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     total = coefficients[0]
     for i in range(1, len(coefficients)):
@@ -52,7 +52,7 @@ def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     return total
 
 
-@stream_kernel
+@kernel(allocates=False)
 def normal_quantile(p: float) -> float:
     q = p - 0.5
     if abs(q) <= 0.425:
@@ -66,7 +66,7 @@ def normal_quantile(p: float) -> float:
     return math.copysign(size, q)
 
 
-@stream_kernel
+@kernel(allocates=False)
 def fill_normal(state: State, draws: Floats, mean: float, sd: float) -> None:
     for i in range(draws.size):
         # One uniform has too few bits for the tails, so R joins two.

@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from pyimpl._kernels import kernel
 from pyimpl._types import Floats
-from pyimpl.rng.kernels.compiling import stream_kernel
 
 State: TypeAlias = NDArray[np.uint32]
 
@@ -24,20 +24,20 @@ _MULTIPLIERS = _POWERS[_DISCARDED + 1 :]
 _INCREMENTS = np.cumsum(_POWERS, dtype=np.uint32)[_DISCARDED:-1]
 
 
-@stream_kernel
+@kernel(allocates=False)
 def seed_state(state: State, seed: int) -> None:
     for i in range(KEY):
         state[i] = _MULTIPLIERS[i] * np.uint32(seed) + _INCREMENTS[i]
     state[KEY] = KEY
 
 
-@stream_kernel
+@kernel(allocates=False)
 def _twist(upper: int, lower: int, lagged: int) -> int:
     joined = (upper & 0x80000000) | (lower & 0x7FFFFFFF)
     return lagged ^ (joined >> 1) ^ (-(lower & 1) & 0x9908B0DF)
 
 
-@stream_kernel
+@kernel(allocates=False)
 def _next_key(state: State) -> None:
     for i in range(KEY - _LAG):
         state[i] = _twist(state[i], state[i + 1], state[i + _LAG])
@@ -46,7 +46,7 @@ def _next_key(state: State) -> None:
     state[KEY - 1] = _twist(state[KEY - 1], state[0], state[_LAG - 1])
 
 
-@stream_kernel
+@kernel(allocates=False)
 def word(state: State) -> int:
     """The next 32 random bits."""
     position = np.int64(state[KEY])
@@ -61,12 +61,12 @@ def word(state: State) -> int:
     return bits ^ (bits >> 18)  # type: ignore[return-value]
 
 
-@stream_kernel
+@kernel(allocates=False)
 def uniform(state: State) -> float:
     return max(word(state) * 2.0**-32, _ZERO_WORD)
 
 
-@stream_kernel
+@kernel(allocates=False)
 def fill_uniform(state: State, draws: Floats, start: float, width: float) -> None:
     for i in range(draws.size):
         draws[i] = start + width * uniform(state)

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pyimpl._kernels import kernel
 from pyimpl._types import Ints
-from pyimpl.rng.kernels.compiling import stream_kernel
 from pyimpl.rng.kernels.twister import State, uniform, word
 
 
-@stream_kernel
+@kernel(allocates=False)
 def index_below(state: State, n: int, bits: int) -> int:
     if bits < 0:
         fraction = uniform(state)
@@ -24,14 +24,14 @@ def index_below(state: State, n: int, bits: int) -> int:
             return index
 
 
-@stream_kernel
+@kernel(allocates=False)
 def draw_indices(state: State, drawn: Ints, n: int, bits: int) -> None:
     """With replacement."""
     for i in range(drawn.size):
         drawn[i] = index_below(state, n, bits)
 
 
-@stream_kernel
+@kernel(allocates=False)
 def draw_from_pool(state: State, drawn: Ints, moved: NDArray[np.int32], bits: int) -> None:
     """Without replacement: the pool's last item fills the slot of the one drawn.
 
@@ -46,7 +46,7 @@ def draw_from_pool(state: State, drawn: Ints, moved: NDArray[np.int32], bits: in
         moved[slot] = last + moved[last] - slot
 
 
-@stream_kernel
+@kernel(allocates=False)
 def draw_distinct(state: State, drawn: Ints, n: int, bits: int, seen: Ints) -> None:
     """Without replacement, by discarding repeats. ``seen`` is a hash table: 2^k zeros."""
     count, mask = 0, seen.size - 1

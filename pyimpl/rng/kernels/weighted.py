@@ -2,13 +2,13 @@
 
 import math
 
+from pyimpl._kernels import kernel
 from pyimpl._types import Floats, Ints
-from pyimpl.rng.kernels.compiling import stream_kernel
 from pyimpl.rng.kernels.twister import State, uniform
 from pyimpl.rng.kernels.unweighted import index_below
 
 
-@stream_kernel
+@kernel(allocates=False)
 def normalise(weights: Floats) -> int:
     """Scale to a sum of 1, added from left to right. Returns how many are positive; -1 if bad."""
     total, positive = 0.0, 0
@@ -22,7 +22,7 @@ def normalise(weights: Floats) -> int:
     return positive
 
 
-@stream_kernel
+@kernel(allocates=False)
 def heapsort_decreasing(prob: Floats, items: Ints) -> None:
     """Sort both by ``prob``. Only this sort leaves tied probabilities in R's order."""
     size, unbuilt = prob.size, prob.size // 2
@@ -44,7 +44,7 @@ def heapsort_decreasing(prob: Floats, items: Ints) -> None:
         prob[parent], items[parent] = sinking, item
 
 
-@stream_kernel
+@kernel(allocates=False)
 def draw_by_running_total(
     state: State, drawn: Ints, totals: Floats, items: Ints, guide: Ints
 ) -> None:
@@ -60,7 +60,7 @@ def draw_by_running_total(
         drawn[i] = items[min(chosen, totals.size - 1)]
 
 
-@stream_kernel
+@kernel(allocates=False)
 def draw_weighted_from_pool(state: State, drawn: Ints, prob: Floats, items: Ints) -> None:
     """Without replacement, from items sorted by decreasing probability."""
     remaining = 1.0
@@ -77,7 +77,7 @@ def draw_weighted_from_pool(state: State, drawn: Ints, prob: Floats, items: Ints
         remaining -= held
 
 
-@stream_kernel
+@kernel(allocates=False)
 def draw_by_alias(
     state: State, drawn: Ints, share: Floats, line: Ints, alias: Ints, small: int, bits: int
 ) -> None:
