@@ -27,11 +27,11 @@ class Path(Result):
         if s is None:
             return self.intercepts, self.slopes
         left, right, share = _neighbours(self.lambdas, s)
-        rest = 1 - share
-        return (
-            self.intercepts[left] * share + self.intercepts[right] * rest,
-            self.slopes[left] * share[:, None] + self.slopes[right] * rest[:, None],
-        )
+        intercepts, slopes = self.intercepts[right], self.slopes[right]
+        # In this form the result is exact between two equal points.
+        intercepts += (self.intercepts[left] - intercepts) * share
+        slopes += (self.slopes[left] - slopes) * share[:, None]
+        return intercepts, slopes
 
     def coefficients(self, s: Floats | None = None) -> Floats:
         """(1 + n_columns, n_lambdas), with the intercept first."""

@@ -1,6 +1,6 @@
 """Cross-validation on arrays: each fold fits its own path, and is scored at shared lambdas."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -67,16 +67,13 @@ class Validation:
             raise InputError(f"without fold {fold}, {error}") from None
         if self.by_fraction:
             lambdas = path.lambdas[np.minimum(np.arange(len(lambdas)), len(path.lambdas) - 1)]
-        # Beyond a fold's own path the fits are equal. Scored once, they tie to the last bit.
-        lambdas, repeats = np.unique(
-            lambdas.clip(path.lambdas[-1], path.lambdas[0]), return_inverse=True
-        )
+        fits, repeats = _distinct_fits(path, lambdas)
         height = len(rows) if self.measure in ("auc", "class") else _ROWS_AT_ONCE
         pieces = []
         with np.errstate(all="ignore"):
             for start in range(0, len(rows), height):
                 piece = rows[start : start + height]
-                link = path.link(self.solver.x, lambdas, rows=piece)
+                link = fits.link(self.solver.x, rows=piece)
                 link += self.solver.observed.offset[piece, None]
                 if kept is not None:
                     kept[piece] = link[:, repeats]
@@ -101,6 +98,18 @@ class Validation:
             values[np.isinf(values)] = np.nan  # R leaves out a mean that overflowed
         means = weighted_mean(values, weights, like_r=self.measure == "class")
         return _Scores(means[None], weights.sum(keepdims=True, dtype=np.longdouble).astype(float))
+
+
+def _distinct_fits(path: Path, lambdas: Floats) -> tuple[Path, Ints]:
+    """The different fits at ``lambdas``, and which of them each lambda has.
+
+    A path is flat beyond its ends and where limits hold it. Scored once, equal fits tie exactly.
+    """
+    intercepts, slopes = path.at(lambdas)
+    new = np.ones(len(lambdas), dtype=bool)
+    new[1:] = (intercepts[1:] != intercepts[:-1]) | (slopes[1:] != slopes[:-1]).any(axis=1)
+    fits = replace(path, lambdas=lambdas[new], intercepts=intercepts[new], slopes=slopes[new])
+    return fits, new.cumsum() - 1
 
 
 def _joined(parts: list[_Scores]) -> _Scores:

@@ -99,6 +99,7 @@ FITS = [
     short("modified-newton", two_classes("swiss"), BINOMIAL | {"type.logistic": "modified.Newton"}),
     path("separable", two_classes("mtcars"), BINOMIAL | {"lambda": [0.1, 1e-3, 1e-6, 0]}),
     short("non-negative", "swiss", {"lower.limits": 0}),
+    short("non-positive-poisson", counts("swiss"), POISSON | {"upper.limits": 0}),
     short("large-means", changed("swiss", x=lambda x: x + 1e4)),
     short(
         "naive-ridge-unpenalised",

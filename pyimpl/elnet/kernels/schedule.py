@@ -29,6 +29,7 @@ from pyimpl.elnet.kernels.state import (
     IS_STRONG,
     OUT_OF_PASSES,
     PENALTY,
+    POISSON,
     RUNNING,
     STRONG,
     TOO_MANY_ACTIVE,
@@ -38,6 +39,7 @@ from pyimpl.elnet.kernels.state import (
 from pyimpl.elnet.kernels.strong_set import admit, measure_gradients
 
 LEAST_ALPHA = 1e-3  # stands in for a smaller alpha when the largest lambda is chosen
+RATIO_ROUNDING = 1e-13
 
 
 @kernel()
@@ -164,11 +166,12 @@ def _has_levelled(state: State, ratios: Floats, point: int) -> bool:
     ratio = ratios[point]
     if ratio > state.devmax or is_saturated(state):
         return True
-    if state.family == GAUSSIAN:
-        return ratio != 0.0 and (ratio - ratios[point - 1]) / ratio < state.fdev
+    gain = ratio - ratios[point - (state.mnlam - 1 if state.family == POISSON else 1)]
+    if state.fdev == 0.0 and gain > -RATIO_ROUNDING:
+        return False  # R lets rounding end a path that a limit of 0 is holding still
     if state.family == BINOMIAL:
-        return ratio - ratios[point - 1] < state.fdev
-    return (ratio - ratios[point - state.mnlam + 1]) / ratio < 10 * state.fdev
+        return gain < state.fdev
+    return ratio != 0.0 and gain / ratio < state.fdev * (10 if state.family == POISSON else 1)
 
 
 @kernel(inline=True)

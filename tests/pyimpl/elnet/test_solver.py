@@ -162,3 +162,16 @@ def test_exp_and_log_are_accurate(value):
     assert elementary.exp(value) == pytest.approx(np.exp(value), rel=1e-15, abs=0)
     positive = np.exp(value)
     assert elementary.log(positive) == pytest.approx(np.log(positive), rel=1e-15, abs=0)
+
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
+@pytest.mark.parametrize("seed", range(8))
+def test_rounding_decides_nothing_where_limits_hold_the_fit_still(problem, seed, family):
+    x, y = problem(seed, 90, 3, family)
+    x = x / x.std(axis=0) - 5 * y[:, None]  # each slope would be negative
+    cv = cv_glmnet(x, y, family=family, lower_limits=0, nfolds=3, rng=seed)
+    assert len(cv.lambda_) == 100
+    assert not cv.nzero.any()
+    assert_allclose(cv.cvm, cv.cvm[0], rtol=1e-13)
+    if family == "gaussian":
+        assert cv.lambda_min == cv.lambda_[0]
