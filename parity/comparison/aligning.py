@@ -99,6 +99,7 @@ def _pair(candidate: Any, reference: Any) -> Pair:
         raise ParityError(f"the reference {reason}") from None
     ours = _table(candidate)
     if ours.values.ndim != theirs.values.ndim:
+        _match_single_entries(ours, theirs)
         ours, theirs = _squeezed(ours), _squeezed(theirs)
     values = _in_reference_order(ours, theirs)
     if (ours.kind == "text") != (theirs.kind == "text"):
@@ -151,6 +152,8 @@ def _table(value: Any) -> _Table:
         return _Table(_texts(values), axes, kind)
     if values.dtype == object:
         values = np.where(pd.isna(values), np.nan, values)
+    if kind == "counts" and values.size and np.nanmax(np.abs(values.astype(float))) >= 2**53:
+        raise Unalignable("has an integer beyond 2**53, which R cannot hold exactly")
     if isinstance(getattr(value, "dtype", None), pd.Int64Dtype):
         kind = "counts"  # numpy saw floats, because of an NA
     return _Table(values.astype(np.float64, copy=False), axes, kind)
@@ -181,6 +184,18 @@ def _texts(values: NDArray[Any]) -> NDArray[Any]:
         for item, missing in zip(items, pd.isna(items), strict=True)
     ]
     return np.array(texts, dtype=object).reshape(values.shape)
+
+
+def _match_single_entries(ours: _Table, theirs: _Table) -> None:
+    """A lone entry has a label on each axis. If both sides name it, one name must be shared."""
+    own, wanted = ([axis[0] for axis in table.axes if axis] for table in (ours, theirs))
+    if (
+        ours.values.size == theirs.values.size == 1
+        and own
+        and wanted
+        and not set(own) & set(wanted)
+    ):
+        order_of(own[:1], reference=wanted[:1])
 
 
 def _squeezed(table: _Table) -> _Table:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from parity.comparison.tolerances import UNKNOWN_UNITS_FLOOR
+from parity.comparison.tolerances import TOO_SMALL_FOR_NOISE, UNKNOWN_UNITS_FLOOR
 
 Axis: TypeAlias = tuple[str, ...] | None  # labels; None where there are only positions
 
@@ -33,7 +33,7 @@ class Pair:
                 errors *= np.inf
             else:
                 sizes = np.atleast_1d(np.abs(self.reference))
-                errors /= np.fmax(sizes, self._floor(), out=sizes)
+                errors /= np.fmax(sizes, self._floor(sizes), out=sizes)
         errors = errors.reshape(self.reference.shape)
         undefined = np.isnan(errors)
         if undefined.any():
@@ -51,10 +51,12 @@ class Pair:
         ]
         return f"[{', '.join(parts)}]" if parts else ""
 
-    def _floor(self) -> Any:
+    def _floor(self, sizes: NDArray[np.float64]) -> Any:
         if self.floor is not None:
             return self.floor
-        return UNKNOWN_UNITS_FLOOR * largest(self.reference, per_column=True)
+        scale = largest(self.reference, per_column=True)
+        deliberate = (sizes < TOO_SMALL_FOR_NOISE * scale) & (sizes > 0) & (self.candidate != 0)
+        return np.where(deliberate, 0.0, UNKNOWN_UNITS_FLOOR * scale)
 
 
 def largest(values: NDArray[np.float64], *, per_column: bool = False) -> Any:

@@ -21,6 +21,9 @@ ALL_DIGITS = 16.0
 
 # Entries may have different units. At 6 digits this forgives 1e-14 of the largest, which is noise.
 UNKNOWN_UNITS_FLOOR = 1e-8
+# Rounding leaves about 1e-16 of the largest entry. What is far smaller still, such as a p-value
+# beside its statistic, was computed as it is and gets no floor.
+TOO_SMALL_FOR_NOISE = 1e-20
 # Entries share a unit, so one that is near zero is a difference of large ones and has their noise.
 SAME_UNITS_FLOOR = 1e-3
 # A model whose slopes are all zero has no scale of its own: it gets this much of the response's.

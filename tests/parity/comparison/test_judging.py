@@ -25,6 +25,13 @@ RULES = {
     "the worst entry": (np.ones(1000), np.ones(1000) + 1e-7, np.r_[np.ones(999), 1.00001]),
     "noise around zero": ([1.0, 0.0], [1.0, 1e-16], [1.0, 1e-9]),
     "a small entry beside a large one": ([1e6, 1e-6], [1e6, 1.0000001e-6], [1e6, 1.01e-6]),
+    "a p-value beside its statistic": ([20.0, 1e-40], [20.0, 1.0000001e-40], [20.0, 2e-40]),
+    "a lone entry's label": (
+        pd.DataFrame({"s=1": [2.0]}, index=["a"]),
+        pd.Series({"a": 2.0}),
+        pd.Series({"b": 2.0}),
+    ),
+    "integers that a double would merge": ([2**53 - 1], [2**53 - 1], [2**53 + 1]),
     "columns have their own scale": (
         np.array([[1e12, 1e-9]]),
         np.array([[1e12 + 1, 1e-9]]),
