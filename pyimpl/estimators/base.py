@@ -52,13 +52,16 @@ class LinearEstimator(BaseEstimator):
 
     coef_: Floats
     intercept_: Any
+    result_: Any
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")  # the default would take the option lambda_ for a result
 
     def _set_options(self, arguments: dict[str, Any]) -> None:
         """Store the arguments of ``__init__`` unchanged, as ``clone`` requires."""
-        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+        for name, value in arguments.items():
+            if name != "self":
+                setattr(self, name, value)
 
     def _training(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
         x, y = validate_data(self, X, y, dtype=np.float64)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyimpl._errors import FitWarning
+from pyimpl._inputs import one_of
 from pyimpl._types import Floats, Ints, VectorLike
 from pyimpl.elnet import CvGlmnet, cv_glmnet
 from pyimpl.estimators.base import Training
@@ -15,6 +16,7 @@ from pyimpl.estimators.folds import LEAST_FOLDS, candidate_folds
 
 class CrossValidated(Penalised):
     def _solve(self, data: Training) -> tuple[CvGlmnet, Floats] | None:
+        one_of(self.s, "s", ("lambda.1se", "lambda.min", "lambda_1se", "lambda_min"))
         self.lambda_min_ = self.lambda_1se_ = np.inf
         if self._is_flat(data):
             return None

@@ -50,7 +50,7 @@ class SubsetRegressor(SelectorMixin, RegressorMixin, LinearEstimator):
         if data.is_flat(self.intercept):
             result, constant = None, data.mean
         else:
-            largest = self._largest_choice(data) if size is None else size
+            largest = self._largest_choice(data, n_forced) if size is None else size
             result = self._search(data, max(largest, n_forced + 1))
             coef = result.coef(self._chosen(result) if size is None else _reachable(size, result))
             first = int(self.intercept)
@@ -64,9 +64,10 @@ class SubsetRegressor(SelectorMixin, RegressorMixin, LinearEstimator):
     def predict(self, X: Any) -> Floats:
         return self._link(X)
 
-    def _largest_choice(self, data: Training) -> int:
+    def _largest_choice(self, data: Training, n_forced: int) -> int:
         """A coefficient for each distinct row fits anything, however often the rows repeat."""
-        nvmax = len(data.columns) if self.nvmax is None else whole_number(self.nvmax, "nvmax")
+        asked = len(data.columns) if self.nvmax is None else self.nvmax
+        nvmax = whole_number(asked, "nvmax", least=n_forced + 1)
         spare = 1 + self.intercept
         if len(np.unique(data.y[data.counted])) >= nvmax + spare:
             return nvmax

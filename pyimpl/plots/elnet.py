@@ -86,7 +86,7 @@ def _counts_on_top(ax: "Axes", places: Floats, counts: Ints) -> None:
     direction = 1 if places[-1] >= places[0] else -1
     reached = np.maximum.accumulate(direction * places)
 
-    def count_at(place: float, _: int) -> str:
+    def count_at(place: float, _: float) -> str:
         return str(counts[min(int(reached.searchsorted(direction * place)), len(counts) - 1)])
 
     ax.secondary_xaxis("top").xaxis.set_major_formatter(count_at)

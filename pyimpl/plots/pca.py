@@ -84,7 +84,7 @@ def biplot(
     top, right = ax.secondary_xaxis("top", units), ax.secondary_yaxis("right", units)
     for side in (top, right):
         side.tick_params(colors=ACCENT)
-        side.locator_params(nbins=5)
+    top.locator_params("x", nbins=5)
     return ax
 
 
@@ -98,5 +98,4 @@ def _name_points(ax: "Axes", points: Floats, names: Labels, colour: str) -> None
 
 def _arrows(ax: "Axes", tips: Floats) -> None:
     tails = np.zeros_like(tips)
-    in_data_units = {"angles": "xy", "scale_units": "xy", "scale": 1}
-    ax.quiver(*tails.T, *tips.T, color=ACCENT, width=0.003, headwidth=5, **in_data_units)
+    ax.quiver(*tails.T, *tips.T, angles="xy", scale_units="xy", scale=1, color=ACCENT, width=0.004)

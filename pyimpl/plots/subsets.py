@@ -58,8 +58,8 @@ def plot_criterion(
     """A criterion of ``summary()`` for the best subset of each size, with its optimum marked."""
     name, scores = _scores(fit, criterion, "criterion")
     scores = scores[~scores.index.duplicated()]
-    best = scores.idxmax() if name in _LARGER_IS_BETTER else scores.idxmin()
-    return _by_size(scores, int(best), _TITLES[name], ax)
+    best = scores.argmax() if name in _LARGER_IS_BETTER else scores.argmin()
+    return _by_size(scores, scores.index[best], _TITLES[name], ax)
 
 
 def plot_choice(fit: "SubsetChoice", *, ax: "Axes | None" = None) -> "Axes":
