@@ -10,7 +10,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, RegressorMixin, Transf
 
 from pyimpl._errors import FitWarning
 from pyimpl._inputs import flag, whole_number
-from pyimpl._types import Floats
+from pyimpl._types import Floats, Mask
 from pyimpl.estimators.base import LinearEstimator, Training
 from pyimpl.pls import Mvr, pcr, plsr
 
@@ -36,8 +36,7 @@ class ComponentRegressor(
         projection = np.zeros((p, min(asked, p)))
         slopes, result = np.zeros(p), None
         if not data.is_flat(intercept=True):
-            # A constant column cannot be scaled, and has no part in any component.
-            used = (data.x != data.x[0]).any(axis=0) | (not flag(self.scale, "scale"))
+            used = _scalable(data.x) if flag(self.scale, "scale") else slice(None)
             kept = data._replace(x=data.x[:, used], columns=data.columns[used])
             result = self._fit_port(kept, asked)
             divisors = 1.0 if result.scale is None else result.scale.to_numpy()
@@ -63,6 +62,12 @@ class ComponentRegressor(
             message = f"ncomp is {asked}, but these rows allow only {most} components"
             warnings.warn(message, FitWarning, stacklevel=3)
         return type(self)._port(data.table, data.y, ncomp=min(asked, most), scale=self.scale)
+
+
+def _scalable(x: Floats) -> Mask | slice:
+    """A constant column cannot be scaled, and has no part in any component."""
+    varies = (x != x[0]).any(axis=0)
+    return slice(None) if varies.all() else varies  # a slice makes no copy
 
 
 class PCRRegressor(ComponentRegressor):

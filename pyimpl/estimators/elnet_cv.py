@@ -13,6 +13,8 @@ from pyimpl.estimators.base import Training
 from pyimpl.estimators.families import Classification, Penalised, Regression
 from pyimpl.estimators.folds import LEAST_FOLDS, candidate_folds
 
+_ROUNDING = 1e-14  # of a sum, relative to the size of its terms
+
 
 class CrossValidated(Penalised):
     def _solve(self, data: Training) -> tuple[CvGlmnet, Floats] | None:
@@ -36,6 +38,17 @@ class CrossValidated(Penalised):
         )
         self.lambda_min_, self.lambda_1se_ = result.lambda_min, result.lambda_1se
         return result, result.coef(self.s).to_numpy()
+
+    def _is_flat(self, data: Training, among: Any = True) -> bool:
+        """Also if no column is correlated with y, for then glmnet finds no lambda to start from."""
+        if super()._is_flat(data, among):
+            return True
+        if self.lambda_ is not None or not self.intercept:
+            return False
+        weights = (data.counted if data.weights is None else data.weights) * among
+        residuals = weights * (data.y - weights @ data.y / weights.sum())
+        terms = (residuals * (column - column[0]) for column in data.x.T)
+        return all(abs(term.sum()) <= _ROUNDING * np.abs(term).sum() for term in terms)
 
     def _can_fit(self, data: Training, foldid: Ints) -> bool:
         folds = np.unique(foldid)

@@ -28,6 +28,7 @@ _TITLES = {
 _SCALES = {"bic": "bic", "cp": "cp", "adjr2": "adjr2", "r2": "rsq", "rsq": "rsq", "rss": "rss"}
 _LARGER_IS_BETTER = ("adjr2", "rsq")
 _MOST_ROW_LABELS = 25
+_MOST_COLUMNS = 60  # beyond which those in no subset are left out, so that the names can be read
 
 
 def plot_regsubsets(fit: "Regsubsets", scale: str = "bic", *, ax: "Axes | None" = None) -> "Axes":
@@ -41,6 +42,8 @@ def plot_regsubsets(fit: "Regsubsets", scale: str = "bic", *, ax: "Axes | None" 
     finite = losses[np.isfinite(losses)]
     greys = 0.9 * (losses.clip(finite.min(), finite.max()) - finite.min()) / (np.ptp(finite) or 1)
     which = fit.summary().which
+    if which.shape[1] > _MOST_COLUMNS:
+        which = which.loc[:, which.any()]
     cells = np.ma.masked_array(np.outer(greys, np.ones(which.shape[1])), ~which.to_numpy())
 
     ax = axes_for(ax)
@@ -59,7 +62,7 @@ def plot_criterion(
     name, scores = _scores(fit, criterion, "criterion")
     scores = scores[~scores.index.duplicated()]
     best = scores.argmax() if name in _LARGER_IS_BETTER else scores.argmin()
-    return _by_size(scores, scores.index[best], _TITLES[name], ax)
+    return _by_size(scores, scores.index[int(best)], _TITLES[name], ax)
 
 
 def plot_choice(fit: "SubsetChoice", *, ax: "Axes | None" = None) -> "Axes":

@@ -7,7 +7,6 @@ from scripts.benchmark.workload import Workload
 from scripts.benchmark.workloads.elnet import Data, hitters, simulated
 
 SETUP = "suppressMessages({library(glmnet); library(leaps); library(pls)}); x <- as.matrix(x)"
-BY_BIC = "best <- regsubsets(x, y); coef(best, which.min(summary(best)$bic))"
 
 
 def fit(model: Any, name: str, data: Data, r: str, r_slopes: str) -> Workload:
@@ -27,7 +26,7 @@ def fits(name: str, data: Data) -> list[Workload]:
     return [
         fit(lasso, name, data, "set.seed(1); cv.glmnet(x, y)", "coef(fit)[-1]"),
         fit(PLSRegressor(5), name, data, "plsr(y ~ x, ncomp = 5)", "coef(fit)"),
-        fit(SubsetRegressor(), name, data, BY_BIC, "fit[-1]"),
+        fit(SubsetRegressor(8), name, data, "coef(regsubsets(x, y), 8)", "fit[-1]"),
     ]
 
 

@@ -80,6 +80,14 @@ def test_one_row_that_differs_cannot_be_cross_validated():
     assert_allclose(model.predict(X), 1 / 40)
 
 
+def test_uncorrelated_columns_give_the_null_model():
+    x = np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (5, 1))
+
+    model = GlmnetClassifierCV(random_state=1).fit(x, x[:, 0] ^ x[:, 1])
+
+    assert_allclose(model.predict_proba(x), 0.5)
+
+
 def test_a_fit_that_fails_from_a_cold_start_reaches_the_optimum():
     random = np.random.RandomState(42)
     x, y, counts = random.rand(15, 30), random.randint(0, 3, 15) > 0, random.randint(0, 5, 15)

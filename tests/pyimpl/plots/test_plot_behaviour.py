@@ -87,6 +87,15 @@ def test_a_path_without_slopes_has_no_curves(ax):
     assert not pyimpl.glmnet(X, Y, lambda_=100).plot(label=True, ax=ax).lines
 
 
+@pytest.mark.filterwarnings("ignore::pyimpl.FitWarning")
+def test_a_wide_grid_shows_only_chosen_columns(ax):
+    x = np.random.default_rng(1).standard_normal((50, 300))
+
+    pyimpl.regsubsets(x, 3 * x[:, 6] + x[:, 99], method="forward", nvmax=2).plot("r2", ax=ax)
+
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["(Intercept)", "V7", "V100"]
+
+
 def test_many_rows_are_points(ax):
     pyimpl.prcomp(np.random.default_rng(1).standard_normal((2000, 3))).biplot(ax=ax)
 
