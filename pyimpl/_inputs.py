@@ -1,6 +1,8 @@
 """Checking the arguments that several ports share. Each error names its argument."""
 
+import difflib
 import functools
+import itertools
 import math
 import sys
 from collections.abc import Collection
@@ -12,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
-from pyimpl._types import Floats, Ints, Labels, MatrixLike, Selection, VectorLike
+from pyimpl._types import Floats, Ints, Labels, Mask, MatrixLike, Selection, VectorLike
 
 Option = TypeVar("Option")
 
@@ -90,6 +92,19 @@ def check_rows(given: Any, name: str, *, like: Matrix) -> None:
         )
 
 
+def check_aligned(**by_row: Any) -> None:
+    """Arguments that carry row labels must carry the same ones, even where x is a bare array."""
+    indexes = {
+        name: v.index for name, v in by_row.items() if isinstance(v, pd.Series | pd.DataFrame)
+    }
+    for (first, rows), (second, other) in itertools.pairwise(indexes.items()):
+        if len(rows) == len(other) and not rows.equals(other):
+            raise InputError(
+                f"the row labels of {second} differ from those of {first}: "
+                f"put both in the same order, or pass {second} as an array"
+            )
+
+
 def as_vector(given: VectorLike, name: str, *, like: Matrix) -> Floats:
     """One finite number for each row of ``like``, as a contiguous array of its own."""
     values = as_floats(given, name)
@@ -120,32 +135,58 @@ def check_varies(response: Floats, name: str = "y") -> None:
 
 
 def positions(selection: Selection, labels: Labels, name: str) -> Ints:
-    """Rows or columns given by label, by mask, or by integer position from 0."""
+    """Rows or columns given by label, by mask, or by integer position from 0.
+
+    A pandas Index holds labels, also where they are integers.
+    """
+    if isinstance(selection, pd.Series) and isinstance(selection.dtype, pd.BooleanDtype):
+        selection = selection.fillna(False).astype(bool)  # R, too, drops a row whose mask is NA
     chosen = np.atleast_1d(np.asarray(selection))
     if chosen.dtype == object:
         chosen = np.array(chosen.tolist())
-    if chosen.ndim != 1:
+    if chosen.ndim != 1 or isinstance(selection, slice | set | dict):
         raise InputError(f"{name} must be a list of labels or positions, or a mask")
     if chosen.dtype == bool:
-        if len(chosen) != len(labels):
-            raise InputError(f"{name} is a mask of {len(chosen)} entries, but needs {len(labels)}")
-        indexed = isinstance(selection, pd.Series) and not isinstance(labels, pd.RangeIndex)
-        if indexed and not selection.index.equals(labels):  # type: ignore[union-attr]
-            raise InputError(f"{name} is a mask with other labels, or in another order")
-        return np.flatnonzero(chosen)
-    if chosen.dtype.kind in "iu" or chosen.size == 0:
-        outside = chosen[(chosen < 0) | (chosen >= len(labels))] if chosen.size else chosen
-        if outside.size:
-            raise InputError(
-                f"{name} has position {outside[0]}, but positions run from 0 to {len(labels) - 1}"
-            )
-        return chosen.astype(np.int64)
+        return _masked(selection, chosen, labels, name)
+    integer_labels = isinstance(selection, pd.Index) and labels.dtype.kind in "iu"
+    if chosen.size == 0 or (chosen.dtype.kind in "iu" and not integer_labels):
+        return _numbered(chosen.astype(np.int64), len(labels), name)
+    if chosen.dtype.kind == "f" and labels.dtype.kind != "f":
+        raise InputError(f"{name} holds floats, but positions must be integers")
     if not labels.is_unique:
         raise InputError(f"{name} is given by label, but the labels are not unique")
     found = labels.get_indexer(pd.Index(chosen))
     if (found < 0).any():
-        raise InputError(f"{name} has the unknown label {chosen[found < 0].tolist()[0]!r}")
+        unknown = chosen[found < 0].tolist()[0]
+        close = difflib.get_close_matches(str(unknown), map(str, labels[:1000]), n=2)
+        hint = f": did you mean {' or '.join(map(repr, close))}?" if close else ""
+        raise InputError(f"{name} has the unknown label {unknown!r}{hint}")
     return found.astype(np.int64)
+
+
+def _masked(selection: Selection, mask: Mask, labels: Labels, name: str) -> Ints:
+    if len(mask) != len(labels):
+        raise InputError(f"{name} is a mask of {len(mask)} entries, but needs {len(labels)}")
+    if isinstance(selection, pd.Series) and not selection.index.equals(labels):
+        # An array's rows have no labels to disagree with, but they look like pandas' default ones.
+        unrelated = isinstance(labels, pd.RangeIndex) and not selection.index.isin(labels).all()
+        if not unrelated:
+            raise InputError(
+                f"{name} is a mask with other labels, or in another order: "
+                "put it in the order of the data, or pass it as an array"
+            )
+    return np.flatnonzero(mask)
+
+
+def _numbered(chosen: Ints, count: int, name: str) -> Ints:
+    outside = chosen[(chosen < 0) | (chosen >= count)]
+    if outside.size:
+        raise InputError(
+            f"{name} has position {outside[0]}, but positions run from 0 to {count - 1}"
+        )
+    if len(chosen) == count > 2 and chosen.max() <= 1:
+        raise InputError(f"{name} looks like a mask of 0 and 1: pass it as True and False")
+    return chosen
 
 
 def one_of(value: Option, name: str, options: Collection[Option]) -> Option:
@@ -189,7 +230,7 @@ def as_floats(given: Any, name: str) -> Floats:
         raise InputError(f"{name} has rows of different lengths") from error
     if isinstance(given, pd.DataFrame):
         for column, dtype in given.dtypes.items():
-            if dtype.kind not in "fiub" and len(given):
+            if dtype.kind not in "fiub" and len(given) and not _holds_numbers(given[column]):
                 raise InputError(
                     f"column {column!r} of {name} is not numeric ({dtype}): "
                     "make dummy columns with model_matrix()"
@@ -198,11 +239,19 @@ def as_floats(given: Any, name: str) -> Floats:
         isinstance(v, Real | np.bool_) or _is_na(v) for v in values.flat
     ):
         values = np.where(pd.isna(values), np.nan, values).astype(np.float64)
+    if isinstance(given, str):
+        raise InputError(f"{name} must hold numbers, not text: code a formula with model_matrix()")
     if values.dtype.kind not in "fiub":
         raise InputError(f"{name} must hold numbers, not text or other objects")
     if isinstance(given, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(given), np.nan, values)
     return values.astype(np.float64, copy=False)
+
+
+def _holds_numbers(column: Any) -> bool:
+    """Numbers in an object column, as after transposing a mixed frame."""
+    kinds = "floating", "integer", "mixed-integer-float"
+    return isinstance(column, pd.Series) and pd.api.types.infer_dtype(column) in kinds
 
 
 def _is_na(value: object) -> bool:

@@ -13,6 +13,7 @@ from pyimpl._inputs import (
     as_new_matrix,
     as_vector,
     as_weights,
+    check_aligned,
     positions,
 )
 from pyimpl._types import Floats, Labels, Selection, VectorLike
@@ -67,6 +68,8 @@ def resolve_inputs(
         raise InputError("give either a formula and data, or x and y")
     if formula is not None and not isinstance(formula, str):
         raise InputError(f"formula must be text such as 'y ~ x', not {type(formula).__name__}")
+    if isinstance(seconds[0], str) and not isinstance(firsts[0], str):
+        raise InputError("the formula comes first, and the data second")
     return firsts[0], seconds[0]
 
 
@@ -114,6 +117,7 @@ def _from_matrix(
     x = as_matrix(given_x)
     y = as_vector(given_y, "y", like=x)
     weights = None if given_weights is None else as_weights(given_weights, like=x)
+    check_aligned(y=given_y, weights=given_weights)
     if subset is not None:
         rows = positions(subset, x.rows, "subset")
         if len(rows) == 0:

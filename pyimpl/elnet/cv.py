@@ -7,7 +7,16 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import FitWarning, InputError
-from pyimpl._inputs import Matrix, as_matrix, as_vector, flag, numbered, one_of, whole_number
+from pyimpl._inputs import (
+    Matrix,
+    as_matrix,
+    as_vector,
+    check_aligned,
+    flag,
+    numbered,
+    one_of,
+    whole_number,
+)
 from pyimpl._printing import format_cells
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Ints, Labels, MatrixLike, VectorLike
@@ -136,6 +145,7 @@ def cv_glmnet(
         raise InputError("cross-validation needs at least 2 values of lambda_ to choose between")
     family, n = settings.family, len(matrix.rows)
     observed = check_observations(matrix, y, family=family, weights=weights, offset=offset)
+    check_aligned(y=y, foldid=foldid)
     folds = _draw_folds(n, nfolds, rng) if foldid is None else _check_folds(foldid, matrix)
     measure = choose_measure(type_measure, family, n / folds.max())
     grouped = _may_group(flag(grouped, "grouped"), n / folds.max()) or measure == "auc"

@@ -8,7 +8,15 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import FitWarning, InputError
-from pyimpl._inputs import Matrix, as_matrix, as_vector, as_weights, check_rows, check_varies
+from pyimpl._inputs import (
+    Matrix,
+    as_matrix,
+    as_vector,
+    as_weights,
+    check_aligned,
+    check_rows,
+    check_varies,
+)
 from pyimpl._types import Floats, Ints, Labels, VectorLike
 from pyimpl.elnet.settings import Settings
 
@@ -58,6 +66,7 @@ def check_observations(
     x: Matrix, y: Any, *, family: str, weights: VectorLike | None, offset: VectorLike | None
 ) -> Observations:
     n = len(x.rows)
+    check_aligned(y=y, weights=weights, offset=offset)
     given_weights = np.ones(n) if weights is None else as_weights(weights, like=x)
     offsets = np.zeros(n) if offset is None else as_vector(offset, "offset", like=x)
     if family != "binomial":

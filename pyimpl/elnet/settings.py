@@ -134,7 +134,8 @@ def _numbers(given: Any, name: str) -> Floats:
 
 def _for_each_column(given: Any, name: str, columns: Labels) -> Floats:
     """A Series with labels of its own is matched to the columns by name."""
-    if isinstance(given, pd.Series) and not isinstance(given.index, pd.RangeIndex):
+    numbered = isinstance(given, pd.Series) and given.index.equals(pd.RangeIndex(len(given)))
+    if isinstance(given, pd.Series) and (not numbered or set(given.index) == set(columns)):
         if not given.index.is_unique or set(given.index) != set(columns):
             raise InputError(f"the labels of {name} are not the columns of x")
         given = given.loc[columns]

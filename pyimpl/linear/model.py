@@ -1,5 +1,6 @@
 """R's ``lm`` and the model that it returns."""
 
+import re
 import warnings
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -37,7 +38,10 @@ class LinearModel(Result):
 
     @property
     def formula(self) -> str:
-        return str(self._frame.terms)
+        """With ``.`` written out, as R's ``formula(fit)``, so that it can serve as a scope."""
+        terms = self._frame.terms
+        has_dot = re.search(r"(?<![\w.])\.(?![\w.])", str(terms))
+        return str(terms.with_terms(terms.terms) if has_dot else terms)
 
     @property
     def terms(self) -> list[str]:
@@ -91,7 +95,7 @@ class LinearModel(Result):
         """Predictions, or the fitted values. With a formula, an incomplete row gives NaN."""
         if newdata is None:
             return self.fitted
-        x = self._frame.recipe().matrix(self._source.new_rows(newdata))
+        x = self._frame.recipe().matrix(self._source.new_rows(newdata, self._frame.terms))
         if self._solution.breaks_aliasing(x.values):
             message = "the fit has aliased columns, and cannot determine some of these predictions"
             warnings.warn(message, FitWarning, stacklevel=2)
@@ -135,7 +139,7 @@ class LinearModel(Result):
         return self._solution.leverages(x)
 
     def __repr__(self) -> str:
-        call = f"Call:\nlm(formula = {self.formula})\n\n"
+        call = f"Call:\nlm(formula = {self._frame.terms})\n\n"
         if not len(self._names):
             return call + "No coefficients"
         return f"{call}Coefficients:\n{format_vector(self.coef(), 4, gap=2)}"

@@ -32,10 +32,21 @@ class Source:
             formula, self.data, subset=self.subset, weights=self.weights, drop_unused_levels=True
         )
 
-    def new_rows(self, newdata: Any) -> Any:
+    def new_rows(self, newdata: Any, terms: Terms) -> Any:
         """``newdata`` as a formula can read it."""
         if self.predictors is None:
             return newdata
+        if self.predictors.labelled and isinstance(newdata, pd.DataFrame):
+            # After step, new rows need only the columns that were kept.
+            known = self.predictors.columns
+            dropped = [
+                c for c in known if Name(str(c)).text not in terms.variables and c not in newdata
+            ]
+            newdata = (
+                newdata.reindex(columns=[*newdata, *dropped], fill_value=0.0)
+                if dropped
+                else newdata
+            )
         is_row = isinstance(newdata, pd.Series) and len(self.predictors.columns) > 1
         x = self.predictors.matrix(newdata if is_row else _as_columns(newdata))
         return pd.DataFrame(x.values, x.rows, self.predictors.columns, copy=False)
@@ -89,6 +100,8 @@ def _from_matrix(
     """As if the columns of ``x`` and ``y`` were a data frame, and the formula ``y ~ .``."""
     problem = regression_problem(_as_columns(x), y, subset=subset, weights=weights)
     names, response = [str(name) for name in problem.x.columns.tolist()], problem.response
+    if len(set(names)) < len(names):
+        raise InputError("x has columns whose names are the same as text, such as 1 and '1'")
     while response in names:
         response += "_"
     columns = np.empty((len(names) + 1, len(problem.y)))

@@ -32,7 +32,7 @@ def prcomp(
     that many components, and ``tol`` those whose deviation exceeds ``tol`` times the first's.
     Neither shortens ``sdev``. Unlike R, there is no formula interface.
     """
-    matrix = as_matrix(x)
+    matrix = as_matrix(x.to_frame() if isinstance(x, pd.Series) else x)
     root_count = math.sqrt(max(len(matrix.rows) - 1, 1))
     shift, divisors = _per_column(center, "center", matrix), _per_column(scale, "scale", matrix)
     axes = _axes_of_data(matrix, shift, divisors, root_count, "scale")
