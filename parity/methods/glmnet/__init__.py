@@ -133,7 +133,12 @@ PREDICTIONS = [
         [3, 0.2],
         exact=True,
     ),
-    predict("edge-glmnet-coef-column-names", small, {}, [0.1, 1]),
+    Case(
+        "glmnet/edge-glmnet-coef-column-names",
+        "list(columns = colnames(coef(glmnet::glmnet(as.matrix(x), y), s = c(0.1, 1, 50))))",
+        ports.column_names,
+        inputs(small, {}),
+    ),
 ]
 EDGES = [
     path("edge-glmnet-constant-column", changed(small, x=lambda x: x.assign(x1=3.0))),

@@ -12,5 +12,5 @@ c(scales, list(
   dev_ratio = fit$dev.ratio,
   nulldev = fit$nulldev,
   coef = as.matrix(coef(fit))[, shown, drop = FALSE],
-  coef_between = as.matrix(coef(fit, s = s))
+  coef_between = unlabelled_columns(coef(fit, s = s))
 ))

@@ -53,3 +53,7 @@ def predictions(x: pd.DataFrame, y: Any, options: Inputs, s: Any, exact: bool) -
     if fit.family == "binomial":
         quantities["class"] = predicted("class")
     return quantities
+
+
+def column_names(x: pd.DataFrame, y: Any) -> Quantities:
+    return {"columns": list(pyimpl.glmnet(x, y).coef(s=[0.1, 1, 50]).columns)}

@@ -7,10 +7,10 @@ predicted <- function(type) {
 }
 
 quantities <- list(
-  coef = as.matrix(predicted("coefficients")),
-  link = predicted("link"),
-  response = predicted("response"),
+  coef = unlabelled_columns(predicted("coefficients")),
+  link = unlabelled_columns(predicted("link")),
+  response = unlabelled_columns(predicted("response")),
   nonzero = unlist(predicted("nonzero"), use.names = FALSE)
 )
-if (inherits(fit, "lognet")) quantities$class <- predicted("class")
+if (inherits(fit, "lognet")) quantities$class <- unlabelled_columns(predicted("class"))
 c(scales, quantities)
