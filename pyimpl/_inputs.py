@@ -54,7 +54,7 @@ def as_matrix(x: MatrixLike, name: str = "x", *, prefix: str = "V") -> Matrix:
     else:
         rows, columns = pd.RangeIndex(len(values)), numbered(prefix, values.shape[1])
         matrix = Matrix(values, rows, columns, labelled=False)
-    if not _all_finite(values):
+    if not all_finite(values):
         row, column = np.argwhere(~np.isfinite(values))[0]
         raise InputError(
             f"{name} has {_describe(values[row, column])} in row {matrix.rows[row]}, "
@@ -113,7 +113,7 @@ def as_vector(given: VectorLike, name: str, *, like: Matrix) -> Floats:
     if values.ndim != 1:
         raise InputError(f"{name} must be a vector, not of shape {values.shape}")
     check_rows(given, name, like=like)
-    if not _all_finite(values):
+    if not all_finite(values):
         row = np.flatnonzero(~np.isfinite(values))[0]
         raise InputError(f"{name} has {_describe(values[row])} in row {like.rows[row]}")
     return values.copy()
@@ -224,17 +224,12 @@ def as_floats(given: Any, name: str) -> Floats:
         raise InputError(f"{name} is sparse, which is not supported: pass {name}.toarray()")
     if isinstance(given, pd.Series) and isinstance(given.dtype, pd.CategoricalDtype):
         raise InputError(f"{name} is categorical, but must be numeric")
+    if isinstance(given, pd.DataFrame):
+        return _frame_as_floats(given, name)
     try:
-        values = given.to_numpy() if isinstance(given, pd.DataFrame) else np.asarray(given)
+        values = given.to_numpy() if isinstance(given, pd.Series) else np.asarray(given)
     except ValueError as error:
         raise InputError(f"{name} has rows of different lengths") from error
-    if isinstance(given, pd.DataFrame):
-        for column, dtype in given.dtypes.items():
-            if dtype.kind not in "fiub" and len(given) and not _holds_numbers(given[column]):
-                raise InputError(
-                    f"column {column!r} of {name} is not numeric ({dtype}): "
-                    "make dummy columns with model_matrix()"
-                )
     if values.dtype == object and all(
         isinstance(v, Real | np.bool_) or _is_na(v) for v in values.flat
     ):
@@ -254,11 +249,27 @@ def _holds_numbers(column: Any) -> bool:
     return isinstance(column, pd.Series) and pd.api.types.infer_dtype(column) in kinds
 
 
+def _frame_as_floats(given: pd.DataFrame, name: str) -> Floats:
+    if len(given) == 0:
+        return np.empty(given.shape)
+    # Private, but given.dtypes costs as much as all the other checks together.
+    dtypes = {block.dtype for block in given._mgr.blocks}
+    if any(dtype.kind not in "fiub" for dtype in dtypes):
+        column, dtype = next(it for it in given.dtypes.items() if it[1].kind not in "fiub")
+        raise InputError(
+            f"column {column!r} of {name} is not numeric ({dtype}): "
+            "make dummy columns with model_matrix()"
+        )
+    if all(isinstance(dtype, np.dtype) for dtype in dtypes):
+        return given.to_numpy(np.float64)
+    return given.to_numpy(np.float64, na_value=np.nan)
+
+
 def _is_na(value: object) -> bool:
     return value is None or value is pd.NA
 
 
-def _all_finite(values: Floats) -> bool:
+def all_finite(values: Floats) -> bool:
     # One BLAS pass without a temporary settles it, unless the squares overflow.
     flat = values.ravel(order="K")
     return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
 from pyimpl._inputs import (
     Matrix,
+    all_finite,
     as_matrix,
     as_new_matrix,
     as_vector,
@@ -106,7 +106,7 @@ def regression_problem(
 
 def check_finite(matrix: Matrix, name: str) -> Matrix:
     """The matrix that a formula made of ``name``, unless it holds NaN or Inf."""
-    if not np.isfinite(matrix.values).all():
+    if not all_finite(matrix.values):
         as_matrix(pd.DataFrame(matrix.values, matrix.rows, matrix.columns), name)  # raises
     return matrix
 

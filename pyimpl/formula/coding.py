@@ -4,7 +4,7 @@ import functools
 import math
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,77 +20,118 @@ MAX_ENTRIES = 2_000_000_000
 MAX_ORDERED_LEVELS = 95  # R's own limit
 
 
-@dataclass(frozen=True)
 class ModelMatrix:
-    values: Floats  # (n_rows, n_columns), column-major and the caller's to overwrite
-    columns: Labels  # "(Intercept)" first, if there is one
-    assign: Ints  # (n_columns,): the term of each column, from 1; 0 for the intercept
-
-
-def code(terms: Terms, variables: Mapping[str, Value], n_rows: int) -> ModelMatrix:
     """R's ``model.matrix``. A missing value gives NaN in the columns that depend on it."""
-    plans = list(_plans(terms, variables))
-    widths = [math.prod([len(part.suffixes) for part in plan]) for plan in plans]
-    _check_size(n_rows, terms.intercept + sum(widths))
-    values = np.empty((terms.intercept + sum(widths), n_rows))
-    names = ["(Intercept)"] if terms.intercept else []
-    values[: len(names)] = 1
-    with np.errstate(all="ignore"):
-        for plan, width in zip(plans, widths, strict=True):
-            if width:
-                _fill(values[len(names) : len(names) + width], plan)
-                names += _names(plan)
-    assign = np.arange(len(plans) + 1).repeat([terms.intercept, *widths])
-    return ModelMatrix(values.T, _index(tuple(names)).view(), assign)
+
+    def __init__(self, terms: Terms, variables: Mapping[str, Value], n_rows: int) -> None:
+        shapes = tuple(
+            _shape(label, value)
+            for label, value in variables.items()
+            if not isinstance(value, np.ndarray)
+        )
+        layout = _layout(terms.terms, terms.intercept, terms.response, shapes)
+        _check_size(n_rows, len(layout.assign))
+        if (terms.response,) in terms.terms:
+            message = f"the response {terms.response} is also a predictor, and was dropped as one"
+            warnings.warn(message, FitWarning, stacklevel=2)
+        self._variables, self._n_rows, self._plans = variables, n_rows, layout.plans
+        self.intercept = terms.intercept
+        self.columns = layout.columns.view()  # "(Intercept)" first, if there is one
+        self.assign = layout.assign  # the term of each column, from 1; 0 for the intercept
+
+    @functools.cached_property
+    def values(self) -> Floats:
+        """All the rows."""
+        return self.block(slice(None))
+
+    @np.errstate(all="ignore")
+    def block(self, rows: slice) -> Floats:
+        """Some rows, column-major and the caller's to overwrite."""
+        values = np.empty((len(self.assign), len(range(self._n_rows)[rows])))
+        values[: self.intercept] = 1
+        for place, plan in self._plans:
+            _fill(values[place], [_block(part, self._variables[part.label], rows) for part in plan])
+        return values.T
 
 
-@dataclass(slots=True)
-class _Part:
+class _Shape(NamedTuple):
+    """All that the layout needs to know of a factor, or of a variable with several columns."""
+
+    label: str
+    names: tuple[str, ...]  # of its levels or columns
+    kind: str
+
+
+class _Part(NamedTuple):
     """One variable's share of a term."""
 
     label: str
-    value: Value
     suffixes: tuple[str, ...]
     all_levels: bool = False
 
 
-def _plans(terms: Terms, variables: Mapping[str, Value]) -> Iterator[list[_Part]]:
+class _Layout(NamedTuple):
+    plans: list[tuple[slice, list[_Part]]]  # each term's columns and parts
+    columns: Labels
+    assign: Ints
+
+
+def _shape(label: str, value: Factor | Basis) -> _Shape:
+    if isinstance(value, Factor):
+        return _Shape(label, value.levels, value.kind)
+    return _Shape(label, value.names if len(value.names) > 1 else ("",), "basis")
+
+
+@functools.lru_cache(maxsize=32)  # predictions, resamples and searches code one formula many times
+def _layout(
+    terms: tuple[Term, ...], intercept: bool, response: str | None, shapes: tuple[_Shape, ...]
+) -> _Layout:
+    plans = list(_plans(terms, intercept, response, {shape.label: shape for shape in shapes}))
+    widths = [math.prod([len(part.suffixes) for part in plan]) for plan in plans]
+    _check_size(1, intercept + sum(widths))
+    names, placed = ["(Intercept)"] * intercept, []
+    for plan, width in zip(plans, widths, strict=True):
+        if width:
+            placed.append((slice(len(names), len(names) + width), plan))
+            names += _names(plan)
+    assign = np.arange(len(plans) + 1).repeat([intercept, *widths])
+    assign.flags.writeable = False
+    return _Layout(placed, pd.Index(names, dtype=str), assign)
+
+
+def _plans(
+    terms: tuple[Term, ...], intercept: bool, response: str | None, shapes: Mapping[str, _Shape]
+) -> Iterator[list[_Part]]:
     """A factor gets contrasts if an earlier term covers the rest of its term, or else all levels.
 
     Without an intercept, the first factor gets all its levels too.
     """
-    needs_constant = not terms.intercept
+    needs_constant = not intercept
     covered: set[Term] = {()}
-    for term in terms.terms:
+    for term in terms:
         plan = []
         for place, label in enumerate(term):
-            value, rest = variables[label], term[:place] + term[place + 1 :]
-            if isinstance(value, Factor):
-                all_levels = needs_constant or rest not in covered
-                plan.append(_Part(label, value, _suffixes(label, value, all_levels), all_levels))
-                needs_constant = False
-            elif isinstance(value, Basis) and len(value.names) > 1:
-                plan.append(_Part(label, value, value.names))
+            shape, rest = shapes.get(label), term[:place] + term[place + 1 :]
+            if shape is None or shape.kind == "basis":
+                plan.append(_Part(label, shape.names if shape else ("",)))
             else:
-                plan.append(_Part(label, value, ("",)))
+                all_levels = needs_constant or rest not in covered
+                plan.append(_Part(label, _suffixes(shape, all_levels), all_levels))
+                needs_constant = False
             # Terms come by degree, so no later one asks about a smaller part of this one.
             covered.add(rest)
-        if term == (terms.response,):
-            message = f"the response {terms.response} is also a predictor, and was dropped as one"
-            warnings.warn(message, FitWarning, stacklevel=2)
-            plan[0].suffixes = ()
         covered.add(term)
-        yield plan
+        yield [_Part(term[0], ())] if term == (response,) else plan
 
 
-def _suffixes(label: str, factor: Factor, all_levels: bool) -> tuple[str, ...]:
-    count = len(factor.levels)
+def _suffixes(factor: _Shape, all_levels: bool) -> tuple[str, ...]:
+    label, count = factor.label, len(factor.names)
     if count < 2:
         raise InputError(f"the factor {label} needs two or more levels, but has {count}")
     if all_levels:
-        return factor.levels
+        return factor.names
     if factor.kind != "ordered":
-        return factor.levels[1:]
+        return factor.names[1:]
     if count > MAX_ORDERED_LEVELS:
         raise InputError(
             f"the ordered factor {label} has {count} levels, "
@@ -107,29 +148,30 @@ def _check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
-def _fill(out: Floats, plan: list[_Part]) -> None:
-    """All products of the parts' columns, the first part varying fastest. Columns are rows here."""
-    *leading, last = map(_block, plan)
-    if not leading:
-        out[:] = last
-        return
-    product = leading[0]
-    for block in leading[1:]:
-        product = (block[:, None] * product).reshape(-1, out.shape[1])
-    np.multiply(last[:, None], product, out=out.reshape(len(last), *product.shape))
-
-
-def _block(part: _Part) -> Floats:
-    value = part.value
-    if not isinstance(value, Factor):
-        return value.values.T if isinstance(value, Basis) else value[None]
-    count = len(value.levels)
-    if value.kind == "ordered" and not part.all_levels:
-        block = _polynomial_contrasts(count).take(value.codes, axis=1)
+def _fill(out: Floats, blocks: list[Floats]) -> None:
+    """All products of the blocks' columns, the first varying fastest. Columns are rows here."""
+    if len(blocks) == 1:
+        out[:] = blocks[0]
+    elif len(blocks) == 2 and len(out) == 1:
+        np.multiply(blocks[0], blocks[1], out=out)
     else:
-        indicated = np.arange(count - len(part.suffixes), count, dtype=value.codes.dtype)
-        block = value.codes == indicated[:, None]
-    return np.where(value.codes < 0, np.nan, block) if value.codes.min() < 0 else block
+        product, *middle, last = blocks
+        for block in middle:
+            product = (block[:, None] * product).reshape(-1, out.shape[1])
+        np.multiply(last[:, None], product, out=out.reshape(len(last), *product.shape))
+
+
+def _block(part: _Part, value: Value, rows: slice) -> Floats:
+    if isinstance(value, np.ndarray):
+        return value[None, rows]
+    if isinstance(value, Basis):
+        return value.values[rows].T
+    count, codes = len(value.levels), value.codes[rows]
+    if value.kind == "ordered" and not part.all_levels:
+        block = _polynomial_contrasts(count).take(codes, axis=1)
+    else:
+        block = codes == np.arange(count - len(part.suffixes), count, dtype=codes.dtype)[:, None]
+    return np.where(codes < 0, np.nan, block) if codes.min() < 0 else block
 
 
 @functools.cache
@@ -142,8 +184,3 @@ def _names(plan: list[_Part]) -> list[str]:
     for part in plan[1:]:
         names = [f"{name}:{part.label}{suffix}" for suffix in part.suffixes for name in names]
     return names
-
-
-@functools.lru_cache(maxsize=32)
-def _index(names: tuple[str, ...]) -> Labels:
-    return pd.Index(names, dtype=str)

@@ -10,7 +10,7 @@ import pandas as pd
 from pyimpl._errors import InputError
 from pyimpl._inputs import Matrix, as_floats, as_vector, as_weights, check_rows, positions
 from pyimpl._types import Floats, Ints, Labels, Selection, VectorLike
-from pyimpl.formula.coding import ModelMatrix, code
+from pyimpl.formula.coding import ModelMatrix
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.evaluation import variable
 from pyimpl.formula.expressions import Name
@@ -46,7 +46,7 @@ class ModelFrame:
 
     def matrix(self, terms: Terms | None = None) -> ModelMatrix:
         """The matrix for the frame's terms, or any others of its variables. It may hold Inf."""
-        return code(terms or self.terms, self.variables, len(self.rows))
+        return ModelMatrix(terms or self.terms, self.variables, len(self.rows))
 
     def recipe(self, terms: Terms | None = None) -> Recipe:
         """What it takes to code new rows like ``matrix(terms)``."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyimpl._errors import InputError
 from pyimpl._inputs import Matrix
-from pyimpl.formula.coding import code
+from pyimpl.formula.coding import ModelMatrix
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.evaluation import variable
 from pyimpl.formula.terms import Terms
@@ -30,7 +30,7 @@ class Recipe:
             raise InputError(f"{name} is empty: it has 0 rows")
         labels = dict.fromkeys(label for term in self.terms.terms for label in term)
         variables = {label: self._variable(label, columns) for label in labels}
-        coded = code(self.terms, variables, len(rows))
+        coded = ModelMatrix(self.terms, variables, len(rows))
         return Matrix(coded.values, rows, coded.columns, labelled=True)
 
     def _variable(self, label: str, columns: Columns) -> Value:

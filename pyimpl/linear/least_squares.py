@@ -1,9 +1,12 @@
-"""Least squares on arrays, by QR, with R's rule for aliased columns."""
+"""Least squares on arrays, by a triangular factor, with R's rule for aliased columns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
+from pyimpl._triangles import BLOCK_ENTRIES, block_slices, triangle, triangle_by_qr
 from pyimpl._types import Floats, Ints
 
 # A column is aliased if the columns before it leave less than this share of its uncentred length.
@@ -13,7 +16,16 @@ ROUNDING_NOISE = 1e-26
 
 _ESTIMABLE_TOLERANCE = 1e-6  # as in R's predict
 _FULL_LEVERAGE = 1 - 1e-10  # beyond this, a leave-one-out error is rounding noise over noise
-_BLOCK_ENTRIES = 2**17  # of the rows factorised at once, so that they stay in the cache
+_ROWS_FOR_ORIGIN = 200
+
+
+class Columns(Protocol):
+    """Predictors without an intercept: an array, or something that makes rows on demand."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, rows: slice, /) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,7 @@ class Solution:
     effects: Floats  # (rank,) the response along each column of the Q factor
     coefficients: Floats  # (rank,)
     rss: float
+    intercept: bool  # whether the first column is of ones
 
     @property
     def is_perfect(self) -> bool:
@@ -36,7 +49,10 @@ class Solution:
 
     @np.errstate(invalid="ignore")
     def predict(self, x: Floats) -> Floats:
-        return self._kept_columns(x) @ self.coefficients
+        """``x`` has no column for the intercept, and may have NaN in an aliased one."""
+        first = int(self.intercept)
+        kept = x if len(self.kept) == self.factor.shape[1] else x[:, self.kept[first:] - first]
+        return kept @ self.coefficients[first:] + (self.coefficients[0] if first else 0.0)
 
     def inverse(self) -> Floats:
         """The inverse of the triangle."""
@@ -65,34 +81,59 @@ class Solution:
         return matrix if len(self.kept) == matrix.shape[1] else matrix[:, self.kept]
 
 
-def solve(x: Floats, y: Floats, weights: Floats | None) -> Solution:
-    factor = triangular_factor(x, y, weights)
+def solve(x: Columns, y: Floats, weights: Floats | None, *, intercept: bool) -> Solution:
+    factor = triangular_factor(x, y, weights, intercept=intercept)
     lengths = column_lengths(factor[:, :-1])
-    kept = np.arange(min(len(factor), x.shape[1]))
+    kept = np.arange(min(len(factor), len(lengths)))
     if (np.abs(factor[kept, kept]) < ALIAS_TOLERANCE * lengths[kept]).any():
         factor, kept = _without_aliased(factor, lengths)
     rank = len(kept)
     effects, rest = factor[:rank, -1], factor[rank:, -1]
     coefficients = _back_substitute(factor[:rank, kept], effects)
-    return Solution(kept, factor[:rank, :-1], effects, coefficients, float(rest @ rest))
+    return Solution(kept, factor[:rank, :-1], effects, coefficients, float(rest @ rest), intercept)
 
 
-def triangular_factor(x: Floats, y: Floats, weights: Floats | None) -> Floats:
-    """The R factor of the weighted ``[x, y]``: every fit on these columns needs nothing else."""
-    from scipy.linalg.lapack import dgeqrt
-
-    width = x.shape[1] + 1
-    factor = np.empty((0, width))
-    height = max(_BLOCK_ENTRIES // width, 8 * width)
-    panel = min(4 + width // 6, 32)  # the columns that LAPACK handles together
-    for start in range(0, len(x), height):
-        rows = slice(start, start + height)
-        shares = None if weights is None else weights[rows]
-        block = _stacked(factor, weighted(x[rows], shares), weighted(y[rows], shares))
-        if len(block):
-            reflected = dgeqrt(min(panel, *block.shape), block, overwrite_a=True)[0]
-            factor = np.triu(reflected[:width])
+def triangular_factor(x: Columns, y: Floats, weights: Floats | None, *, intercept: bool) -> Floats:
+    """The R factor of the weighted ``[1, x, y]``: every fit on these columns needs nothing else."""
+    factor, origin = shifted_factor(x, y, weights, intercept=intercept)
+    if intercept:
+        factor[0, 1:] += factor[0, 0] * origin
     return factor
+
+
+def shifted_factor(
+    x: Columns, y: Floats, weights: Floats | None, *, intercept: bool
+) -> tuple[Floats, Floats]:
+    """The R factor of the weighted ``[1, [x, y] - origin]``, and that origin.
+
+    It lies among the rows, which removes huge means. Without an intercept it is zero, and there is
+    no column of ones.
+    """
+    first = int(intercept)
+    width = first + x.shape[1] + 1
+    gram_pays = len(y) > 4 * width and len(y) * width > BLOCK_ENTRIES
+    origin = _origin(x, y, weights, central=gram_pays) if intercept else np.zeros(width)
+
+    def blocks() -> Iterator[Floats]:
+        for rows in block_slices(len(y), width):
+            block = np.empty((width, len(y[rows])))
+            block[:first] = 1.0
+            np.subtract(x[rows].T, origin[:-1, None], out=block[first:-1])
+            np.subtract(y[rows], origin[-1], out=block[-1])
+            yield weighted(block.T, None if weights is None else weights[rows])
+
+    return triangle(blocks) if gram_pays else triangle_by_qr(blocks()), origin
+
+
+def _origin(x: Columns, y: Floats, weights: Floats | None, *, central: bool) -> Floats:
+    """A row that counts, or else a mean of some. Either is exact for a constant column."""
+    start = 0 if weights is None else int(weights.argmax())
+    rows = slice(start, start + (_ROWS_FOR_ORIGIN if central else 1))
+    sample = np.concatenate((x[rows], y[rows, None]), axis=1)
+    if not central:
+        return sample[0]
+    shares = None if weights is None else weights[rows]
+    return sample[0] + np.average(sample - sample[0], axis=0, weights=shares)
 
 
 def weighted(rows: Floats, weights: Floats | None) -> Floats:
@@ -115,13 +156,6 @@ def column_lengths(columns: Floats) -> Floats:
     """Euclidean lengths that cannot overflow. A column of zeros counts as 1, so it is aliased."""
     lengths = np.hypot.reduce(columns, axis=0, initial=0.0)
     return np.where(lengths > 0, lengths, 1.0)
-
-
-def _stacked(above: Floats, x: Floats, y: Floats) -> Floats:
-    stacked = np.empty((len(above) + len(x), above.shape[1]), order="F")
-    stacked[: len(above)] = above
-    stacked[len(above) :, :-1], stacked[len(above) :, -1] = x, y
-    return stacked
 
 
 def _back_substitute(triangle: Floats, right: Floats, *, transpose: bool = False) -> Floats:

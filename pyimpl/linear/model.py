@@ -13,10 +13,11 @@ from pyimpl._errors import FitWarning
 from pyimpl._printing import format_vector
 from pyimpl._problem import resolve_inputs
 from pyimpl._results import Result, series
+from pyimpl._triangles import block_slices
 from pyimpl._types import Floats, Labels, Selection, VectorLike
 from pyimpl.formula import ModelFrame, Terms
 from pyimpl.linear import least_squares
-from pyimpl.linear.source import Source, design, read
+from pyimpl.linear.source import Design, Source, read
 from pyimpl.linear.summary import LinearSummary, summarise
 
 
@@ -99,7 +100,7 @@ class LinearModel(Result):
         if self._solution.breaks_aliasing(x.values):
             message = "the fit has aliased columns, and cannot determine some of these predictions"
             warnings.warn(message, FitWarning, stacklevel=2)
-        return series(self._solution.predict(x.values), x.rows)
+        return series(self._solution.predict(x.values[:, self._solution.intercept :]), x.rows)
 
     def summary(self) -> LinearSummary:
         return summarise(self._frame, self._names, self._solution, self._residuals, self.nobs)
@@ -174,12 +175,13 @@ def fit_terms(
 ) -> LinearModel:
     """The model with these terms, on the rows of ``frame``."""
     frame = replace(frame, terms=terms)
-    coded, y = design(frame), frame.response()
-    solution = least_squares.solve(coded.values, y, frame.weights)
-    fitted = solution.predict(coded.values)
+    x, y = Design(frame), frame.response()
+    solution = least_squares.solve(x, y, frame.weights, intercept=terms.intercept)
+    blocks = block_slices(len(y), x.shape[1] + 1)
+    fitted = np.concatenate([solution.predict(x[rows]) for rows in blocks])
     if len(solution.kept) == count_rows(frame):  # a saturated fit is exact, but for rounding
         fitted = y if frame.weights is None else np.where(frame.weights > 0, y, fitted)
-    names = source.names(coded.columns)
+    names = source.names(x.coded.columns)
     return LinearModel(source, frame, names, solution, fitted, y - fitted, anova)
 
 

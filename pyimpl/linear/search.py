@@ -11,7 +11,7 @@ from pyimpl._types import Ints
 from pyimpl.formula import ModelFrame, Terms
 from pyimpl.linear.rules import Rule
 from pyimpl.linear.scope import Scope
-from pyimpl.linear.source import design
+from pyimpl.linear.source import Design
 from pyimpl.linear.space import NO_FITS, Fits, Space
 
 Direction: TypeAlias = Literal["both", "backward", "forward"]
@@ -120,10 +120,8 @@ class Search:
         return space, space.select(np.arange(1, len(terms.terms) + 1))
 
     def _space(self, terms: Terms) -> Space:
-        coded, weights = design(self._frame, terms), self._frame.weights
-        return Space(
-            coded.values, coded.assign, self._y, weights, leave_one_out=self._leave_one_out
-        )
+        x, weights = Design(self._frame, terms), self._frame.weights
+        return Space(x, x.coded.assign, self._y, weights, leave_one_out=self._leave_one_out)
 
 
 def anova_table(path: list[Visit], rule: Rule, n: int) -> dict[str, Any]:

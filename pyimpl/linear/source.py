@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
-from pyimpl._inputs import Matrix, check_varies, positions
+from pyimpl._inputs import Matrix, all_finite, check_varies, positions
 from pyimpl._problem import Predictors, check_finite, regression_problem
-from pyimpl._types import Ints, Labels, Selection, VectorLike
-from pyimpl.formula import ModelFrame, ModelMatrix, Terms, model_frame, parse_terms
+from pyimpl._types import Floats, Ints, Labels, Selection, VectorLike
+from pyimpl.formula import ModelFrame, Terms, model_frame, parse_terms
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.expressions import Name
 
@@ -77,11 +77,19 @@ def check_response(frame: ModelFrame) -> None:
     check_varies(y, str(frame.terms.response))
 
 
-def design(frame: ModelFrame, terms: Terms | None = None) -> ModelMatrix:
-    """The model matrix, which must be finite."""
-    coded = frame.matrix(terms)
-    check_finite(Matrix(coded.values, frame.rows, coded.columns, labelled=True), "data")
-    return coded
+class Design:
+    """The model matrix without its intercept. Rows are coded on demand, to spare a whole copy."""
+
+    def __init__(self, frame: ModelFrame, terms: Terms | None = None) -> None:
+        self.coded, self._rows = frame.matrix(terms), frame.rows
+        self.shape = len(frame.rows), len(self.coded.assign) - self.coded.intercept
+
+    def __getitem__(self, rows: slice) -> Floats:
+        """The rows, which must be finite."""
+        values = self.coded.block(rows)
+        if not all_finite(values):
+            check_finite(Matrix(values, self._rows[rows], self.coded.columns, True), "data")
+        return values[:, self.coded.intercept :]
 
 
 def _from_formula(

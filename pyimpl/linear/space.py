@@ -12,7 +12,7 @@ import numpy as np
 
 from pyimpl._types import Floats, Ints
 from pyimpl.linear import least_squares
-from pyimpl.linear.least_squares import ALIAS_TOLERANCE, ROUNDING_NOISE
+from pyimpl.linear.least_squares import ALIAS_TOLERANCE, ROUNDING_NOISE, Columns
 
 
 class Fits(NamedTuple):
@@ -37,14 +37,14 @@ class Space:
     """Columns grouped into terms. ``assign`` gives each column's term, and 0 is the intercept."""
 
     def __init__(
-        self, x: Floats, assign: Ints, y: Floats, weights: Floats | None, *, leave_one_out: bool
+        self, x: Columns, assign: Ints, y: Floats, weights: Floats | None, *, leave_one_out: bool
     ) -> None:
         from pyimpl.linear.kernels import orthogonal
 
         self._kernels, self._leave_one_out = orthogonal, leave_one_out
         self._n_rows = len(y) if weights is None else np.count_nonzero(weights)
-        self._y = x.shape[1]  # the response's place; the rows of the Q factor may follow it
-        self._vectors = _short_vectors(x, y, weights, with_rows=leave_one_out)
+        self._y = len(assign)  # the response's place; the rows of the Q factor may follow it
+        self._vectors = _short_vectors(x, y, weights, len(assign) > x.shape[1], leave_one_out)
         self._noise = ROUNDING_NOISE * np.square(self._vectors[self._y]).sum()
         self._assign = assign
         self._kept = self._model = np.empty(0, dtype=np.int64)
@@ -125,11 +125,14 @@ class Space:
         return least_squares.press(residuals - fitted, leverages + sign * gained)
 
 
-def _short_vectors(x: Floats, y: Floats, weights: Floats | None, *, with_rows: bool) -> Floats:
+def _short_vectors(
+    x: Columns, y: Floats, weights: Floats | None, intercept: bool, with_rows: bool
+) -> Floats:
     """One row each for the columns, at length 1; the response; and perhaps the rows of the data."""
     if with_rows:
-        basis, factor = np.linalg.qr(least_squares.weighted(np.column_stack([x, y]), weights))
+        columns = np.column_stack([np.ones((len(y), int(intercept))), x[:], y])
+        basis, factor = np.linalg.qr(least_squares.weighted(columns, weights))
     else:
-        factor = least_squares.triangular_factor(x, y, weights)
+        factor = least_squares.triangular_factor(x, y, weights, intercept=intercept)
     factor[:, :-1] /= least_squares.column_lengths(factor[:, :-1])
     return np.ascontiguousarray(np.vstack([factor.T, basis]) if with_rows else factor.T)

@@ -11,6 +11,7 @@ from pyimpl._errors import InputError
 from pyimpl._printing import format_vector
 from pyimpl._problem import resolve_inputs
 from pyimpl._results import Result, frame, series
+from pyimpl._threads import thread_map
 from pyimpl._types import Ints, Labels, Mask, Selection, VectorLike
 from pyimpl.formula import ModelFrame
 from pyimpl.linear.scope import Scope
@@ -20,6 +21,8 @@ from pyimpl.linear.stepwise import CriterionName, check_options, select
 from pyimpl.rng import Seed, as_rng
 
 MAX_TIMES = 1_000_000
+_DRAWN_AT_ONCE = 32
+_THREADS_PAY_FROM = 200_000  # entries of the data; a smaller search spends its time under the GIL
 
 
 class Stability(Result):
@@ -75,14 +78,22 @@ def bootstrap_stepwise(
     source, whole = read(*given, subset, weights)
     scope = Scope(whole.terms)
     chosen = np.zeros((times, len(whole.terms.terms)), dtype=bool)
-    for number, row in enumerate(chosen, 1):
-        resample = _on_rows(whole, stream.sample(range(len(whole.rows)), replace=True))
+    n = len(whole.rows)
+
+    def choose(resample: tuple[int, Ints]) -> None:
+        place, rows = resample
+        drawn = _on_rows(whole, rows)
         try:
-            check_response(resample)
-            path, _ = select(resample, scope, direction, criterion, level)
+            check_response(drawn)
+            path, _ = select(drawn, scope, direction, criterion, level)
         except InputError as error:
-            raise InputError(f"in resample {number}, {error}") from None
-        row[scope.numbers(path[-1].terms.terms) - 1] = True
+            raise InputError(f"in resample {place + 1}, {error}") from None
+        chosen[place, scope.numbers(path[-1].terms.terms) - 1] = True
+
+    for start in range(0, times, _DRAWN_AT_ONCE):
+        places = range(times)[start : start + _DRAWN_AT_ONCE]
+        resamples = [(place, stream.sample(range(n), replace=True)) for place in places]
+        thread_map(choose, resamples, worthwhile=n * len(whole.variables) >= _THREADS_PAY_FROM)
     return Stability(source.names(pd.Index(whole.terms.labels, dtype=str)), chosen)
 
 

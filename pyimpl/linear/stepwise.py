@@ -16,7 +16,7 @@ from pyimpl.linear.model import LinearModel, chosen_model, count_rows, log_weigh
 from pyimpl.linear.rules import Criterion, Rule, Significance
 from pyimpl.linear.scope import Scope
 from pyimpl.linear.search import DIRECTIONS, Direction, Search, Visit, anova_table
-from pyimpl.linear.source import design, read
+from pyimpl.linear.source import Design, read
 from pyimpl.linear.space import Fits
 
 CriterionName: TypeAlias = Literal["p", "adjr2", "press", "cp", "aic", "aicc", "bic"]
@@ -123,4 +123,5 @@ def _error_variance(frame: ModelFrame) -> float:
 
 
 def _solve(frame: ModelFrame, terms: Terms) -> least_squares.Solution:
-    return least_squares.solve(design(frame, terms).values, frame.response(), frame.weights)
+    x, y = Design(frame, terms), frame.response()
+    return least_squares.solve(x, y, frame.weights, intercept=terms.intercept)

@@ -31,13 +31,14 @@ def add_greedily(candidates: Candidates, steps: int, records: Records) -> tuple[
 def backward(candidates: Candidates, largest: int, nbest: int, nested: bool) -> Records:
     """Starts from the independent columns. Unless ``nested``, leading runs of them compete too."""
     records = new_records(largest, 1) if nested else _first_columns(candidates, largest, nbest)
-    factor, order = candidates.factor, candidates.order.copy()
+    factor, order = leading(candidates.factor, 0, candidates.rank), candidates.order.copy()
     for size in range(candidates.rank, 0, -1):
-        factor, order = leading(factor, 0, size), order[:size]
+        order = order[:size]
         offer_leading(records, factor, order, size, size)
         moved_from = drop_cheapest(factor, order, size)
         if not nested:
             offer_leading(records, factor, order, moved_from + 1, size - 1)
+        factor[:, size - 1] = factor[:, size]  # the response takes the place of the one dropped
     return records
 
 

@@ -27,7 +27,9 @@ class LeastSquares(Learner):
 
         def predict(split: Split) -> Floats:
             training, newx = split.prepared()
-            return np.column_stack([_predictions(training, newx, on) for on in grid["intercept"]])
+            return np.column_stack(
+                [_predictions(training, newx, bool(on)) for on in grid["intercept"]]
+            )
 
         return predict
 
@@ -46,11 +48,7 @@ class LeastSquares(Learner):
 
 
 def _predictions(training: Rows, newx: Floats, intercept: bool) -> Floats:
-    x = training.x
-    if intercept:
-        x, newx = (np.column_stack([np.ones(len(rows)), rows]) for rows in (x, newx))
-    solution = solve(x, training.y, training.weights)
-    return newx[:, solution.kept] @ solution.coefficients
+    return solve(training.x, training.y, training.weights, intercept=intercept).predict(newx)
 
 
 LEARNERS = {"lm": LeastSquares("Linear Regression")}
