@@ -79,15 +79,13 @@ def standing(
 
 
 def unused(
-    needed: list[Frozen], fixtures: Fixtures, *, methods: Collection[str] | None, remove: bool
+    needed: list[Frozen], fixtures: Fixtures, *, methods: Collection[str], remove: bool
 ) -> list[Frozen]:
-    """The fixtures of ``methods`` (None for all) that no case asks for any more."""
+    """The fixtures of ``methods`` that no case asks for any more."""
     names = sorted(fixtures.names() - {frozen.name for frozen in needed})
-    names = [name for name in names if methods is None or name.partition("/")[0] in methods]
+    names = [name for name in names if name.partition("/")[0] in methods]
     if remove:
         fixtures.remove(names)
-        if methods is None:
-            fixtures.remove_unused_inputs()
     return [Frozen(name, State.UNUSED) for name in names]
 
 

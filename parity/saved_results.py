@@ -9,8 +9,10 @@ import pandas as pd
 
 from parity.comparison.aligning import align
 from parity.comparison.judging import compare
+from parity.comparison.labels import axis_labels
 from parity.comparison.pairs import Pair
 from parity.comparison.rules import Context, Pairs, Rule
+from parity.comparison.tolerances import USER_PORTS
 from parity.results import CaseResult, Run
 from parity.tables import Table, read_saved
 
@@ -24,61 +26,95 @@ class _Side:
     notes: tuple[str, ...] = ()
 
 
-def compare_files(reference: Path, candidate: Path, *, digits: float) -> Run:
-    """Aligned by label, and judged at the digits that were written where a file is rounded."""
-    theirs, ours = _read(reference), _read(candidate)
+def compare_files(reference: Path, candidate: Path, *, digits: float | None = None) -> Run:
+    """Aligned by label. Unless ``digits`` are demanded, a rounded file is judged as written."""
+    theirs, ours = (_read(path, as_written=digits is None) for path in (reference, candidate))
     rule = _as_written(align(*_comparable(ours.highest, theirs.highest)))
     our_value, their_value = _comparable(ours.value, theirs.value)
-    comparison = compare(our_value, reference=their_value, digits=digits, rules=[rule])
+    required = USER_PORTS.digits if digits is None else digits
+    comparison = compare(our_value, reference=their_value, digits=required, rules=[rule])
     result = CaseResult.of(candidate.name, comparison)
     return Run(f"{candidate.name} beside {reference.name}", (result,), theirs.notes + ours.notes)
 
 
-def _read(path: Path) -> _Side:
+def _read(path: Path, *, as_written: bool) -> _Side:
     saved = read_saved(path)
     if not isinstance(saved, Table):
         return _Side(saved, saved)
-    errors, highest = saved.rounding_errors(), saved.frame.copy()
+    # A file does not tell a count from a double that happens to be whole.
+    frame = saved.frame.astype(dict.fromkeys(saved.numerals, float))
+    errors, highest = saved.rounding_errors() if as_written else {}, frame.copy()
     for name, column in errors.items():
-        highest[name] = highest[name] + column
+        highest[name] += column
     notes = [f"{path.name}: {note}" for note in saved.notes]
     if coarsest := max((column.max() for column in errors.values()), default=0):
         notes.append(f"{path.name} is rounded, so differences up to {coarsest:g} cannot be seen.")
-    return _Side(saved.frame, highest, tuple(notes))
+    return _Side(frame, highest, tuple(notes))
 
 
 def _comparable(ours: Any, theirs: Any) -> tuple[Any, Any]:
-    return _without_made_up_labels(ours, theirs), _without_made_up_labels(theirs, ours)
+    for step in _with_labels_like, _without_made_up_labels, _as_vector:
+        ours, theirs = (
+            step(value, other) if isinstance(value, pd.DataFrame) else value
+            for value, other in ((ours, theirs), (theirs, ours))
+        )
+    return ours, theirs
 
 
-def _without_made_up_labels(value: Any, other: Any) -> Any:
-    """R's 1, 2, ... and V1, V2, ..., and the name of a lone column, say nothing of the contents."""
-    if not isinstance(value, pd.DataFrame):
-        return value
-    other_is_numbered = isinstance(other, pd.DataFrame) and other.index.dtype.kind == "i"
-    if not other_is_numbered and value.index.equals(pd.RangeIndex(1, len(value) + 1)):
-        value = value.reset_index(drop=True)
-    numbered_columns = [f"V{at}" for at in range(1, value.shape[1] + 1)]
-    if list(value.columns) == numbered_columns and "V1" not in getattr(other, "columns", ()):
-        value = value.set_axis(range(value.shape[1]), axis=1)
-    other_is_vector = getattr(other, "shape", ())[1:] in ((), (1,)) and not isinstance(other, dict)
-    return value.iloc[:, 0] if value.shape[1] == 1 and other_is_vector else value
+def _is_counted(index: pd.Index) -> bool:
+    return any(index.equals(pd.RangeIndex(start, start + len(index))) for start in (0, 1))
+
+
+def _with_labels_like(frame: pd.DataFrame, other: Any) -> pd.DataFrame:
+    """One side's first column may be the other's row labels, as after pandas' groupby."""
+    if not isinstance(other, pd.DataFrame | pd.Series) or not _is_counted(frame.index):
+        return frame
+    one_more = frame.shape[1] == 1 + (other.shape[1] if other.ndim == 2 else 1)
+    labels = (axis_labels(pd.Index(values)) for values in (other.index, frame.iloc[:, 0]))
+    shared = one_more and set.intersection(*(set(found or ()) for found in labels))
+    return frame.set_index(frame.columns[0]) if shared else frame
+
+
+def _without_made_up_labels(frame: pd.DataFrame, other: Any) -> pd.DataFrame:
+    """R's 1, 2, ... and V1, V2, ... say nothing of the contents."""
+    other_is_numbered = isinstance(other, pd.DataFrame) and other.index.dtype.kind in "if"
+    if not other_is_numbered and _is_counted(frame.index):
+        frame = frame.reset_index(drop=True)
+    numbered_columns = [f"V{at}" for at in range(1, frame.shape[1] + 1)]
+    if list(frame.columns) == numbered_columns and "V1" not in getattr(other, "columns", ()):
+        frame = frame.set_axis(range(frame.shape[1]), axis=1)
+    return frame
+
+
+def _as_vector(frame: pd.DataFrame, other: Any) -> Any:
+    """The name of a lone column is the writer's choice, unless it may be the first of its texts."""
+    if isinstance(other, dict | list) or (np.ndim(other) > 1 and min(other.shape) > 1):
+        return frame
+    if frame.shape[1] > 1:
+        on_one_line = len(frame) == 1 and frame.columns.dtype.kind == "i"
+        return frame.iloc[0] if on_one_line else frame
+    names = {frame.columns[0], *getattr(other, "columns", ())}
+    texts = frame.dtypes.iloc[0].kind not in "fiub"
+    return frame if texts and not names & {"x", 0} else frame.iloc[:, 0]
 
 
 def _as_written(highest: dict[str, Pair | str]) -> Rule:
     def rule(pairs: Pairs, context: Context) -> Pairs:
-        changed = {}
+        changed = dict(pairs)
         for name, pair in pairs.items():
-            high = highest[name]
+            high = highest.get(name)
             if isinstance(high, Pair) and pair.reference.dtype != object:
-                with np.errstate(invalid="ignore"):
-                    slack = np.fmax(
-                        high.reference - pair.reference, high.candidate - pair.candidate
-                    )
-                    # A file does not tell a count from a double that happens to be whole.
-                    counts = pair.exact and not np.any(pair.candidate % 1 > 0)
-                slack = _TIE_AT_HALF_A_UNIT * np.nan_to_num(slack)
-                changed[name] = replace(pair, exact=counts, slack=slack)
+                changed[name] = _with_slack(pair, high)
         return changed
 
     return rule
+
+
+def _with_slack(pair: Pair, high: Pair) -> Pair:
+    """Columns of whole numbers on both sides are counts, which match exactly."""
+    with np.errstate(invalid="ignore"):
+        slack = np.fmax(high.reference - pair.reference, high.candidate - pair.candidate)
+        fractional = (pair.reference % 1 > 0) | (pair.candidate % 1 > 0)
+    counts = np.asarray(~np.atleast_1d(fractional).any(axis=0))
+    slack = np.where(counts, 0.0, _TIE_AT_HALF_A_UNIT * np.nan_to_num(slack))
+    return replace(pair, exact=counts, slack=slack)

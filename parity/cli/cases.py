@@ -80,8 +80,10 @@ def freeze(
         for case in with_progress(cases, len(cases), "Asking R")
         for frozen in freezing.freeze(case, fixtures, write=not check)
     ]
-    whole_methods = set(patterns) & set(methods.PACKAGES) if patterns else None
+    whole_methods = set(patterns or methods.PACKAGES) & set(methods.PACKAGES)
     found += freezing.unused(found, fixtures, methods=whole_methods, remove=not check)
+    if not check and not patterns:
+        fixtures.remove_unused_inputs()
     for frozen in found:
         explained = frozen.state in (State.DRIFTED, State.FAILED) or (check and frozen.detail)
         if frozen.state is not State.UNCHANGED:

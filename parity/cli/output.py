@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
 
+from parity.errors import ParityError
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -42,6 +44,14 @@ def announce_compiling() -> None:
     logger = logging.getLogger("pyimpl.compiling")
     logger.setLevel(logging.INFO)
     logger.addHandler(Once())
+
+
+def protect(*inputs: Path | None, from_writing: Iterable[Path | None]) -> None:
+    """Refuse to write a report over a file that the command was given to read."""
+    read = {path.resolve() for path in inputs if path}
+    for path in filter(None, from_writing):
+        if path.resolve() in read:
+            raise ParityError(f"{path} is an input, so no report is written over it")
 
 
 def finish(

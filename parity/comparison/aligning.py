@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ class _Table:
     values: NDArray[Any]
     axes: tuple[Axis, ...]
     kind: str  # "numbers", "counts" or "text"
+    indexed: bool = False  # from pandas, so an axis without labels is numbered from 0
 
 
 def align(candidate: Any, reference: Any, path: str = "", depth: int = 0) -> dict[str, Pair | str]:
@@ -97,7 +99,7 @@ def _pair(candidate: Any, reference: Any) -> Pair:
         theirs = _table(reference)
     except Unalignable as reason:
         raise ParityError(f"the reference {reason}") from None
-    ours = _table(candidate)
+    ours = _table(_flattened(candidate, like=reference))
     if ours.values.ndim != theirs.values.ndim:
         _match_single_entries(ours, theirs)
         ours, theirs = _squeezed(ours), _squeezed(theirs)
@@ -116,12 +118,29 @@ def _is_na(candidate: Any, reference: Any) -> bool:
 def _in_reference_order(ours: _Table, theirs: _Table) -> NDArray[Any]:
     values = ours.values
     if values.ndim == theirs.values.ndim:
-        for at, (own, wanted) in enumerate(zip(ours.axes, theirs.axes, strict=True)):
+        for at in range(values.ndim):
+            own, wanted = _labels(ours, at, theirs.axes[at]), _labels(theirs, at, ours.axes[at])
             if own is not None and wanted is not None and own != wanted:
                 values = values.take(order_of(own, reference=wanted), axis=at)
     if values.shape != theirs.values.shape:
-        raise Unalignable(f"has shape {values.shape}, but R's has {theirs.values.shape}")
+        hint = ": is it transposed?" if values.shape == theirs.values.shape[::-1] else ""
+        raise Unalignable(f"has shape {values.shape}, but R's has {theirs.values.shape}{hint}")
     return values
+
+
+def _labels(table: _Table, at: int, others: Axis) -> Axis:
+    """pandas' 0, 1, 2, ... are labels after all if the other side has those very labels."""
+    if table.axes[at] is not None or not table.indexed or others is None:
+        return table.axes[at]
+    numbers = tuple(map(str, range(table.values.shape[at])))
+    return numbers if set(numbers) == set(others) else None
+
+
+def _flattened(candidate: Any, *, like: Any) -> Any:
+    """R's labelled arrays of three or more dimensions come as a Series."""
+    index = getattr(like, "index", None)
+    same = isinstance(index, pd.MultiIndex) and isinstance(candidate, np.ndarray)
+    return candidate.ravel() if same and candidate.shape == like.index.levshape else candidate
 
 
 def _as_kind_of(theirs: _Table, values: NDArray[Any]) -> NDArray[Any]:
@@ -149,14 +168,14 @@ def _table(value: Any) -> _Table:
     labelled = isinstance(value, pd.Series | pd.DataFrame)
     axes = tuple(map(axis_labels, value.axes)) if labelled else (None,) * values.ndim
     if kind == "text":
-        return _Table(_texts(values), axes, kind)
+        return _Table(_texts(values), axes, kind, labelled)
     if values.dtype == object:
         values = np.where(pd.isna(values), np.nan, values)
     if kind == "counts" and values.size and np.nanmax(np.abs(values.astype(float))) >= 2**53:
         raise Unalignable("has an integer beyond 2**53, which R cannot hold exactly")
     if isinstance(getattr(value, "dtype", None), pd.Int64Dtype):
         kind = "counts"  # numpy saw floats, because of an NA
-    return _Table(values.astype(np.float64, copy=False), axes, kind)
+    return _Table(values.astype(np.float64, copy=False), axes, kind, labelled)
 
 
 def _frame(columns: Mapping[Any, Any]) -> pd.DataFrame:
@@ -174,7 +193,7 @@ def _kind(values: NDArray[Any]) -> str | None:
     for kind, members in ("numbers", _NUMBERS), ("counts", _COUNTS), ("text", _TEXTS):
         if found in members:
             return kind
-    return None
+    return "numbers" if all(isinstance(item, Real | np.bool_) for item in values.flat) else None
 
 
 def _texts(values: NDArray[Any]) -> NDArray[Any]:
@@ -201,7 +220,7 @@ def _match_single_entries(ours: _Table, theirs: _Table) -> None:
 def _squeezed(table: _Table) -> _Table:
     """R's one-column matrices are Python's vectors, and its one-entry vectors Python's numbers."""
     kept = [axis for axis, size in zip(table.axes, table.values.shape, strict=True) if size != 1]
-    return _Table(table.values.squeeze(), tuple(kept), table.kind)
+    return _Table(table.values.squeeze(), tuple(kept), table.kind, table.indexed)
 
 
 def _described(value: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from parity.comparison.aligning import align
 from parity.comparison.gaps import Gap, format_digits, measure
 from parity.comparison.pairs import Pair
-from parity.comparison.rules import Context, Rule
+from parity.comparison.rules import Context, Pairs, Rule
 from parity.comparison.tolerances import ALL_DIGITS, USER_PORTS
 from parity.errors import ParityError
 from parity.verdicts import Verdict
@@ -62,7 +62,27 @@ def compare(
     if isinstance(digits, bool) or not isinstance(digits, Real) or not 0 < digits <= ALL_DIGITS:
         raise ParityError(f"digits must be above 0 and at most {ALL_DIGITS:g}, not {digits!r}")
     context = Context(reference if isinstance(reference, Mapping) else {}, {})
-    return _judge(align(candidate, reference), rules, context, digits)
+    if isinstance(reference, Mapping) and isinstance(candidate, Mapping) and rules:
+        for_rules = {key for key in reference.keys() - candidate.keys() if str(key).startswith(".")}
+        reference = {key: value for key, value in reference.items() if key not in for_rules}
+    aligned = align(candidate, reference)
+    all_aligned = all(isinstance(pair, Pair) for pair in aligned.values())
+    return _judge(aligned, [_insisting(rule, all_aligned) for rule in rules], context, digits)
+
+
+def _insisting(rule: Rule, must_apply: bool) -> Rule:
+    """A misspelt name must not switch a rule off."""
+
+    def checked(pairs: Pairs, context: Context) -> Pairs:
+        try:
+            changed = rule(pairs, context)
+        except KeyError as missing:
+            raise ParityError(f"a rule needs the entry {missing} in the reference") from None
+        if must_apply and not changed:
+            raise ParityError(f"a rule names none of the quantities, which are {', '.join(pairs)}")
+        return changed
+
+    return checked
 
 
 def compare_quantities(

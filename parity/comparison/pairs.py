@@ -1,6 +1,7 @@
 """One quantity from both sides, lined up entry by entry."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,6 +12,8 @@ from parity.comparison.tolerances import TOO_SMALL_FOR_NOISE, UNKNOWN_UNITS_FLOO
 
 Axis: TypeAlias = tuple[str, ...] | None  # labels; None where there are only positions
 
+_P_VALUE = re.compile(r"^(?:p(?:[._ -]?val(?:ue)?s?)?|Pr\(.*|P>.*)$", re.IGNORECASE | re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -19,7 +22,7 @@ class Pair:
     reference: NDArray[Any]
     candidate: NDArray[Any]
     axes: tuple[Axis, ...]
-    exact: bool
+    exact: bool | NDArray[np.bool_]  # may be given by column
     floor: NDArray[np.float64] | float | None = None  # broadcasts; None is the strict default
     slack: NDArray[np.float64] | None = None  # differences that a rounded file cannot show
 
@@ -29,11 +32,8 @@ class Pair:
             return np.where(self.reference == self.candidate, 0.0, np.inf)
         with np.errstate(all="ignore"):
             errors = np.atleast_1d(np.abs(self.candidate - self.reference))
-            if self.exact:
-                errors *= np.inf
-            else:
-                sizes = np.atleast_1d(np.abs(self.reference))
-                errors /= np.fmax(sizes, self._floor(sizes), out=sizes)
+            sizes = np.atleast_1d(np.abs(self.reference))
+            errors /= np.where(self.exact, 0.0, np.fmax(sizes, self._floor(sizes)))
         errors = errors.reshape(self.reference.shape)
         undefined = np.isnan(errors)
         if undefined.any():
@@ -51,12 +51,21 @@ class Pair:
         ]
         return f"[{', '.join(parts)}]" if parts else ""
 
+    def _p_values(self) -> Any:
+        """A tiny p-value is no noise around zero, and half of it is a classic mistake."""
+        marked = np.array(False)
+        for at, axis in enumerate(self.axes):
+            if axis and _P_VALUE.search("\n".join(axis)):
+                found = np.array([bool(_P_VALUE.search(label)) for label in axis])
+                marked = marked | found.reshape((-1,) + (1,) * (len(self.axes) - at - 1))
+        return marked
+
     def _floor(self, sizes: NDArray[np.float64]) -> Any:
         if self.floor is not None:
             return self.floor
         scale = largest(self.reference, per_column=True)
         deliberate = (sizes < TOO_SMALL_FOR_NOISE * scale) & (sizes > 0) & (self.candidate != 0)
-        return np.where(deliberate, 0.0, UNKNOWN_UNITS_FLOOR * scale)
+        return np.where(deliberate | self._p_values(), 0.0, UNKNOWN_UNITS_FLOOR * scale)
 
 
 def largest(values: NDArray[np.float64], *, per_column: bool = False) -> Any:

@@ -89,6 +89,7 @@ def _coefficient_scales(pair: Pair, context: Context) -> Any:
     models = np.abs(np.atleast_1d(pair.reference))
     models = np.nan_to_num(models.reshape(len(models), -1), posinf=0.0)
     means, sds = (_by_term(context.reference[key], pair) for key in (".x_mean", ".x_sd"))
+    means, sds = np.nan_to_num(means, posinf=0.0, neginf=0.0), np.where(np.isinf(sds), 1.0, sds)
     is_slope = ~np.isnan(sds)
     units = np.where(sds > 0, sds, np.maximum(np.abs(means), 1.0))
     response = float(context.reference[".y_sd"])

@@ -28,8 +28,8 @@ def tied_subsets(
     """Masks of models by predictors. Where a row is not R's, both subsets are refitted."""
 
     def rule(pairs: Pairs, context: Context) -> Pairs:
-        changed = {}
-        for name, pair in matching(pairs, quantities):
+        changed = dict(matching(pairs, quantities))
+        for name, pair in changed.items():
             if pair.reference.ndim == 2 and (pair.reference != pair.candidate).any():
                 problem = regression(context.inputs)
                 changed[name] = _ties_accepted(pair, problem) if problem else pair

@@ -1,6 +1,7 @@
 """A folder of R's frozen answers."""
 
 import functools
+import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -50,6 +51,7 @@ class Fixtures:
                 "provenance": answer.provenance,
                 "code": question.code.split("\n"),
                 "inputs": {key: self._store_input(node) for key, node in question.nodes.items()},
+                **({"files": self._checksums(answer.files)} if answer.files else {}),
                 "warnings": list(answer.warnings),
                 **(
                     {"value": to_plain(answer.node)}
@@ -73,9 +75,10 @@ class Fixtures:
             self.path(name).unlink(missing_ok=True)
 
     def remove_unused_inputs(self) -> None:
-        texts = "".join(self.path(name).read_text("utf-8", "replace") for name in self.names())
+        users = (path for path in self.folder.rglob("*.json") if path.parent.name != _SHARED)
+        texts = "".join(path.read_text("utf-8", "replace") for path in users)
         for path in (self.folder / _SHARED).glob("*.json"):
-            if path.stem not in texts:
+            if path.stem not in texts and documents.is_sealed(path):
                 path.unlink(missing_ok=True)
 
     def _read(self, path: Path, question: Question) -> Answer:
@@ -85,8 +88,18 @@ class Fixtures:
         frozen = {key: self._load_input(entry) for key, entry in content["inputs"].items()}
         if (changed := changed_input(question.nodes, frozen=frozen)) is not None:
             raise StaleReference(f"{path} is stale: the input {changed} has changed")
+        for relative, checksum in content.get("files", {}).items():
+            if _checksum(self.folder.resolve() / relative) != checksum:
+                name = Path(relative).name
+                raise StaleReference(
+                    f"{path} is stale: {name}, which R read, has changed or is gone"
+                )
         node = from_plain(content.get("value", {"type": "NULL"}))
         return Answer(node, content.get("error"), tuple(content["warnings"]), content["provenance"])
+
+    def _checksums(self, files: Iterable[Path]) -> dict[str, str | None]:
+        """By relative path, so that the project can move."""
+        return {os.path.relpath(file, self.folder.resolve()): _checksum(file) for file in files}
 
     def _store_input(self, node: Node) -> dict[str, Any]:
         plain = to_plain(node)
@@ -104,6 +117,13 @@ class Fixtures:
 
     def _shared_path(self, checksum: str) -> Path:
         return self.folder / _SHARED / f"{checksum[:16]}.json"
+
+
+def _checksum(path: Path) -> str | None:
+    try:
+        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    except OSError:
+        return None
 
 
 @functools.lru_cache(maxsize=256)

@@ -20,8 +20,12 @@ PINNED_SPECS = (
     "r-mass",
     "rpy2==3.6.8",
 )
-# Strings sort as in an ordinary UTF-8 locale, and messages are in English, whatever the caller's.
-_LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8", "LANGUAGE": "en"}
+# Whatever the caller's settings: an ordinary UTF-8 sort order, English messages, and times in UTC.
+_LOCALE = {
+    "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+    "LANGUAGE": "en",
+    "TZ": "UTC",
+}
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import threading
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,13 @@ class Answer:
     error: str | None
     warnings: tuple[str, ...]
     provenance: dict[str, Any]  # versions of R, its packages and BLAS; the sampler; the collation
+    files: tuple[Path, ...] = ()  # the user's own files that the code opened
 
     @functools.cached_property
     def value(self) -> Any:
         if self.error is not None:
-            raise RError(f"R raised an error: {self.error}")
+            warned = "".join(f"\nR also warned: {warning}" for warning in self.warnings)
+            raise RError(f"R raised an error: {self.error}{warned}")
         return decode(self.node)
 
 
@@ -64,7 +67,8 @@ class Session:
         with self._lock:
             if self.worker is None or not self.worker.running:
                 self.worker = WorkerProcess(chosen_r())
-            reply = self.worker.ask((question.code, inputs), timeout or _default_timeout())
+            request = question.code.replace("\r\n", "\n"), inputs, str(Path.cwd())
+            reply = self.worker.ask(request, timeout or _default_timeout())
         nodes = {key: map_numbers(node, _from_bytes) for key, node in reply.items()}
         provenance = decode(nodes["provenance"])
         return Answer(
@@ -72,6 +76,7 @@ class Session:
             error=" ".join(nodes["error"]["data"]) if "error" in nodes else None,
             warnings=tuple(nodes["warnings"]["data"]),
             provenance=provenance | {"packages": dict(provenance["packages"])},
+            files=tuple(map(Path, nodes["files"]["data"])),
         )
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-# The R half of the worker. Its value is evaluate(code, inputs).
+# The R half of the worker. Its value is evaluate(code, inputs, folder).
 # Values cross as nodes: list(type =, data =, and R's own attributes).
 
 MAX_NESTING <- 50
@@ -42,7 +42,7 @@ to_node <- function(value, where = "the result", depth = 0) {
       to_node(data[[i]], paste0(where, "$", c(node$names[i], i)[1]), depth + 1)
     }),
     logical = as.integer(data),
-    character = enc2utf8(data),
+    character = iconv(enc2utf8(data), "UTF-8", "UTF-8", sub = "byte"),
     data
   )
   node
@@ -62,22 +62,50 @@ setHook(packageEvent("glmnet", "onLoad"), refuse_ignored_control)
 
 options(device = function(...) grDevices::pdf(NULL), warn = 0, useFancyQuotes = FALSE)
 at_start <- list(
-  search = search(), options = options(), folder = getwd(), collation = Sys.getlocale("LC_COLLATE")
+  search = search(), options = options(), variables = Sys.getenv(),
+  collation = Sys.getlocale("LC_COLLATE")
 )
 
-# Undo what the previous call may have changed, so that no answer depends on the order of calls.
-start_afresh <- function() {
+# Undo what a call may have changed, so that no answer depends on the order of calls.
+clean_up <- function(code, namespaces_before) {
   while (sink.number() > 0) sink()
   grDevices::graphics.off()
   for (name in setdiff(search(), at_start$search)) {
     suppressWarnings(detach(name, character.only = TRUE, force = TRUE))
   }
   if (isNamespaceLoaded("glmnet")) glmnet::glmnet.control(factory = TRUE)
+  # A package that was loaded just now stays loaded, and needs the settings that it made.
+  loaded <- !all(loadedNamespaces() %in% namespaces_before)
+  left_by_code <- function(now, before) {
+    added <- setdiff(names(now), names(before))
+    added[!loaded | vapply(added, grepl, NA, code, fixed = TRUE)]
+  }
+  options(sapply(left_by_code(options(), at_start$options), function(name) NULL, simplify = FALSE))
   options(at_start$options)
-  setwd(at_start$folder)
+  if (!identical(Sys.getenv(), at_start$variables)) {
+    Sys.unsetenv(left_by_code(Sys.getenv(), at_start$variables))
+    do.call(Sys.setenv, as.list(at_start$variables))
+  }
+  if (loaded) at_start[c("options", "variables")] <<- list(options(), Sys.getenv())
   Sys.setlocale("LC_COLLATE", at_start$collation)
   RNGkind("default", "default", "default")
   rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
+}
+
+# source(), read.csv(), readRDS() and the like all open a file through these two functions.
+opened <- character()
+note_opened <- function(path) opened <<- c(opened, normalizePath(path, mustWork = FALSE))
+for (opener in c("file", "gzfile")) {
+  suppressMessages(trace(opener, bquote(.(note_opened)(description)), print = FALSE, where = baseenv()))
+}
+
+# The user's own files among them, on which the answer depends as much as on the code.
+files_used <- function() {
+  paths <- unique(opened)
+  for (folder in c(normalizePath(c(R.home(), .libPaths(), tempdir())), "/proc", "/sys", "/dev", "/etc")) {
+    paths <- paths[!startsWith(paths, paste0(folder, "/"))]
+  }
+  paths[utils::file_test("-f", paths)]
 }
 
 # The packages that the code names: library(x), require(x), x::f or method = "x".
@@ -102,8 +130,11 @@ provenance <- function(code) {
   )
 }
 
-function(code, inputs) {
-  start_afresh()
+function(code, inputs, folder) {
+  namespaces <- loadedNamespaces()
+  on.exit(clean_up(code, namespaces))
+  setwd(folder)
+  opened <<- character()
   warnings <- character()
   reply <- tryCatch(
     withCallingHandlers(
@@ -123,5 +154,6 @@ function(code, inputs) {
     ),
     error = function(condition) list(error = to_node(paste(conditionMessage(condition))))
   )
-  c(reply, list(warnings = to_node(warnings), provenance = to_node(provenance(code))))
+  about <- list(warnings = warnings, files = files_used(), provenance = provenance(code))
+  c(reply, lapply(about, to_node))
 }

@@ -34,9 +34,9 @@ class Bridge:
         source = Path(__file__).with_suffix(".R").read_text(encoding="utf-8")
         self.evaluate = base["eval"](rinterface.parse(source), private)
 
-    def answer(self, code: str, inputs: dict[str, Any]) -> dict[str, Any]:
+    def answer(self, code: str, inputs: dict[str, Any], folder: str) -> dict[str, Any]:
         bound = self._named({name: self._to_r(node) for name, node in inputs.items()})
-        reply = self.evaluate(self.r.StrSexpVector([code]), bound)
+        reply = self.evaluate(self.r.StrSexpVector([code]), bound, self.r.StrSexpVector([folder]))
         return {key: self._from_r(node) for key, node in zip(reply.names, reply, strict=True)}
 
     def _named(self, items: dict[str, Any]) -> Any:

@@ -27,10 +27,8 @@ class Table:
     numerals: dict[Any, list[str]] = field(default_factory=dict, repr=False)  # by numeric column
 
     def rounding_errors(self) -> dict[Any, NDArray[np.float64]]:
-        """For each column of doubles, how far each number may be from what was written."""
-        doubles = [name for name in self.numerals if self.frame[name].dtype.kind == "f"]
-        errors = rounding_errors([self.numerals[name] for name in doubles])
-        return dict(zip(doubles, errors, strict=True))
+        """For each numeric column, how far each number may be from what was written."""
+        return dict(zip(self.numerals, rounding_errors(list(self.numerals.values())), strict=True))
 
 
 def typed_table(cells: Cells) -> Table:
@@ -63,7 +61,7 @@ def typed_table(cells: Cells) -> Table:
         else:
             _refuse_spoilt_numbers(column, distinct[name], name, layout.row_numbers)
             typed[name] = _logicals_or_text(column, distinct[name])
-    notes = tuple(f"skipped {title!r} above the header" for title in layout.skipped)
+    notes = tuple(f"skipped {part}" for part in layout.skipped)
     return Table(pd.DataFrame(typed, index), notes, numerals)
 
 

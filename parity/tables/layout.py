@@ -14,7 +14,7 @@ class Layout:
     header: list[str] | None  # "" stands over row labels
     columns: list[list[str]]
     row_numbers: list[int]
-    skipped: list[str]  # the titles above the header
+    skipped: list[str]
 
 
 def find_layout(cells: list[list[str]]) -> Layout:
@@ -30,7 +30,9 @@ def find_layout(cells: list[list[str]]) -> Layout:
     while start + 1 < len(rows) and _is_title(rows, start, width):
         start += 1
     first, body = rows[start][1], rows[start + 1 :]
-    header: list[str] | None = ["", *first] if len(first) == width - 1 else first
+    header: list[str] | None = [first[0].removeprefix("# "), *first[1:]]  # numpy's comment sign
+    if len(first) == width - 1 and not any(is_numeral(cell) and "." in cell for cell in first):
+        header = ["", *first]
     if len(first) == width and _is_data(first, [row for _, row in body[:200]]):
         header, body = None, rows[start:]
     if not body:
@@ -41,7 +43,10 @@ def find_layout(cells: list[list[str]]) -> Layout:
                 f"has {len(row)} cells in row {at}, but {len(first)} in its first row"
             )
     columns = [list(column) for column in zip(*(row for _, row in body), strict=True)]
-    skipped = [" ".join(row).strip() for _, row in rows[:start]]
+    skipped = [f"{' '.join(row).strip()!r} above the header" for _, row in rows[:start]]
+    hollow = sum(len(row) > 1 and not any(row) for row in cells[body[0][0] - 1 :])
+    if hollow:
+        skipped.append(f"{hollow} rows of empty cells: write NA if they are missing values")
     return Layout(header, columns, [at for at, _ in body], skipped)
 
 
@@ -54,8 +59,10 @@ def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
 
 def _is_title(rows: list[_Row], at: int, width: int) -> bool:
     row, following = rows[at][1], rows[at + 1][1]
-    if len(row) < width - 1 or (row[0].startswith("#") and len(row) != width):
+    if row[0].startswith("#") and len(row) != width:
         return True
+    if len(row) < width - 1:
+        return not is_numeral(row[-1])  # a number there is a result, and must not vanish
     if any(row[1:]) or not row[0] or is_numeral(row[0]):
         return False
     if width > 2:
@@ -71,6 +78,8 @@ def _is_data(first: list[str], body: list[list[str]]) -> bool:
     """Whether the first row has numbers wherever the rows below have."""
     if not first[0] or first[0] == "Unnamed: 0":
         return False
+    if all(cell in ("TRUE", "FALSE", "True", "False") for cell in first):
+        return True
     columns = list(zip(*body, strict=False)) or [(cell,) for cell in first]
     numeric = [
         top

@@ -11,7 +11,7 @@ from parity.errors import ParityError
 
 MISSING = frozenset({"", "NA", "NaN", "nan", "<NA>", "#N/A"})
 FULL_PRECISION = 12  # a file with a number of this many digits was not rounded
-_LEAST_ROUNDED_DIGITS = 3  # with fewer, 100 and 0.5 are more likely exact than rounded
+_LEAST_WITNESSES = 3  # fewer numerals that stop at one place may do so by chance
 
 
 def _numeral(mark: str, group: str) -> re.Pattern[str]:
@@ -69,10 +69,13 @@ def rounding_errors(columns: Sequence[Sequence[str]]) -> list[NDArray[np.float64
     if any(_shape(cell)[1] >= FULL_PRECISION for column in columns for cell in column):
         return exact
     shapes = [np.array([_shape(cell) for cell in column]).reshape(-1, 3) for column in columns]
-    whole_file = np.concatenate([*shapes, np.zeros((1, 3))]).max(axis=0)
-    if whole_file[0] <= 0:  # whole numbers only
+    whole_file = np.concatenate([*shapes, np.zeros((1, 3))])
+    decimals, digits, _ = whole_file.max(axis=0)
+    if decimals <= 0 or digits < 2:  # whole numbers, or too coarse to check anything
         return exact
-    return [_half_units(shape, _evidence(shape, whole_file)) for shape in shapes]
+    return [
+        _half_units(shape, shape if _speaks_for_itself(shape) else whole_file) for shape in shapes
+    ]
 
 
 def _shape(numeral: str) -> tuple[int, int, int]:
@@ -87,16 +90,19 @@ def _shape(numeral: str) -> tuple[int, int, int]:
     return -exponent, written, number.adjusted()
 
 
-def _evidence(shape: NDArray[np.int64], whole_file: NDArray[np.int64]) -> NDArray[np.int64]:
-    most = shape.max(axis=0, initial=0)
-    fullest = (shape[:, :2] == most[:2]).sum(axis=0).max()
-    consistent = fullest >= max(5, len(shape) * 0.7)
-    return most if consistent and most[0] > 0 and most[1] >= _LEAST_ROUNDED_DIGITS else whole_file
+def _speaks_for_itself(column: NDArray[np.int64]) -> bool:
+    """Whether most of a column's numerals stop at one and the same place."""
+    decimals, digits, _ = most = column.max(axis=0, initial=0)
+    fullest = (column[:, :2] == most[:2]).sum(axis=0).max()
+    return fullest >= max(_LEAST_WITNESSES, len(column) * 0.7) and decimals > 0 and digits >= 3
 
 
-def _half_units(shape: NDArray[np.int64], evidence: NDArray[np.int64]) -> NDArray[np.float64]:
-    decimals, digits, _ = evidence
-    last_place = np.full(len(shape), -float(decimals))
-    if digits >= _LEAST_ROUNDED_DIGITS:
-        last_place = np.maximum(last_place, shape[:, 2] - digits + 1)
+def _half_units(column: NDArray[np.int64], evidence: NDArray[np.int64]) -> NDArray[np.float64]:
+    decimals, digits, _ = evidence.max(axis=0)
+    last_place = np.full(len(column), -float(decimals))
+    # Rounded to significant digits, several numerals use them all, and at different magnitudes.
+    witnesses = evidence[evidence[:, 1] == digits]
+    enough = len(witnesses) >= max(_LEAST_WITNESSES, 0.5 * np.count_nonzero(evidence[:, 1]))
+    if enough and np.ptp(witnesses[:, 2]):
+        last_place = np.maximum(last_place, column[:, 2] - digits + 1)
     return 0.5 * 10.0 ** np.minimum(last_place, 300)

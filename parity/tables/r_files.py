@@ -50,7 +50,10 @@ def _node(saved: Any, path: Path, depth: int = 0) -> Node:
         if name in attributes
     }
     if kind not in _TYPES or "integer64" in node.get("class", ()):
-        raise ParityError(f"{path} holds more than numbers, text, factors and lists of them")
+        raise ParityError(
+            f"{path} holds more than numbers, text, factors and lists of them, as a whole model "
+            "does: save the parts to compare, such as coef(fit)"
+        )
     if node.get("row.names", [0])[:1] in ([NA_INTEGER], []):  # R's short form of 1, 2, ...
         del node["row.names"]
     if len(node.get("dim", ())) == 1 and "dimnames" in node:

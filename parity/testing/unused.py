@@ -16,10 +16,18 @@ class UnusedReferences:
         self._config = config
         self._used: set[str] = set()
         self._passed: dict[str, bool] = {}
+        self._cut_short = False
+
+    def pytest_deselected(self) -> None:
+        self._cut_short = True
+
+    def pytest_keyboard_interrupt(self) -> None:
+        self._cut_short = True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._used.update(str(value) for name, value in report.user_properties if name == USED)
-        self._passed[report.nodeid] = self._passed.get(report.nodeid, True) and report.passed
+        ran = report.when == "call" or self._passed.get(report.nodeid, False)
+        self._passed[report.nodeid] = ran and report.passed
 
     def pytest_sessionfinish(self) -> None:
         if self._config.getoption("r_freeze") and not hasattr(self._config, "workerinput"):
@@ -45,7 +53,11 @@ class UnusedReferences:
             for path in folder.glob(f"*test*/{REFERENCES}/*.json"):
                 if not Path(f"{path.parents[1]}.py").exists():
                     unused.append(path)
-        return sorted(unused)
+        if not unused:
+            return []
+        from parity.references.documents import is_sealed
+
+        return sorted(filter(is_sealed, unused))
 
     def _unused_in(self, file: Path, tests: list[str]) -> list[Path]:
         paths = list((file.with_suffix("") / REFERENCES).glob("*.json"))
@@ -62,5 +74,7 @@ class UnusedReferences:
     def _ran_everything(self) -> bool:
         config = self._config
         filtered = any(config.getoption(name, None) for name in _FILTERS)
-        stopped = config.getoption("maxfail") and not all(self._passed.values())
+        stopped = self._cut_short or (
+            config.getoption("maxfail") and not all(self._passed.values())
+        )
         return not (filtered or stopped or any("::" in argument for argument in config.args))

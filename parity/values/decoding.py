@@ -48,7 +48,9 @@ def _vector(node: Node) -> Any:
     missing = is_na_real(data) if node["type"] == "double" else data == NA_INTEGER
     for kind, seconds in ("Date", 86400), ("POSIXct", 1):
         if kind in node.get("class", ()):
-            return pd.to_datetime(np.where(missing, np.nan, data) * seconds, unit="s").array
+            return pd.to_datetime(
+                np.where(missing | np.isinf(data), np.nan, data) * seconds, unit="s"
+            ).array
     if node["type"] == "double":
         return np.where(missing, NA_REAL, data)
     if node["type"] == "logical":

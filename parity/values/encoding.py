@@ -76,6 +76,8 @@ def _vector(values: Any, name: str) -> Node:
     if kind == "time":
         times = pd.to_datetime(pd.Series(values), utc=True) - pd.Timestamp(0, tz="UTC")
         seconds = np.where(missing, NA_REAL, times.dt.total_seconds())
+        if all(type(item) is datetime.date for item in present):
+            return {"type": "double", "data": seconds / 86400, "class": ["Date"]}
         return {"type": "double", "data": seconds, "class": ["POSIXct", "POSIXt"]}
     if kind == "character":
         return {"type": kind, "data": _filled(present.astype(object), missing, None).tolist()}

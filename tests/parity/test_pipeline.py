@@ -79,10 +79,13 @@ def test_a_port_gets_only_the_inputs_that_it_names_and_cannot_spoil_them():
 
 def test_freezing_again_rewrites_only_what_moved_beyond_tolerance(tmp_path):
     dial, fixtures = tmp_path / "dial", Fixtures(tmp_path / "fixtures")
-    case = Case("m/c", "list(a = scan(dial))", gives(1), lambda: {"dial": str(dial)})
+    case = Case(
+        "m/c", "list(a = eval(str2lang(Sys.readlink(dial))))", gives(1), lambda: {"dial": str(dial)}
+    )
 
     def after_turning_to(value, write):
-        dial.write_text(f"{value}\n")
+        dial.unlink(missing_ok=True)
+        dial.symlink_to(str(value))
         return freeze(case, fixtures, write=write)[0].state, run_case(case, fixtures).digits
 
     assert after_turning_to(1, write=False) == (State.STALE, None)

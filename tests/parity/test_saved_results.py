@@ -15,10 +15,10 @@ RESULTS = pd.DataFrame(
 
 @pytest.fixture
 def compared(tmp_path):
-    def compare(reference, candidate):
+    def compare(reference, candidate, **options):
         for name, content in ("r.csv", reference), ("python.csv", candidate):
             (tmp_path / name).write_text(content if isinstance(content, str) else content.to_csv())
-        return compare_files(tmp_path / "r.csv", tmp_path / "python.csv", digits=6)
+        return compare_files(tmp_path / "r.csv", tmp_path / "python.csv", **options)
 
     return compare
 
@@ -56,6 +56,51 @@ def test_short_numbers_in_a_full_precision_file_are_exact(compared):
 def test_round_numbers_are_not_taken_for_rounded_ones(compared):
     assert not compared("lambda\n100\n10\n0.001\n", "lambda\n140\n10\n0.001\n")
     assert not compared("x\n1\n2\n", "x\n1.4\n2.2\n")
+
+
+@pytest.mark.parametrize(
+    ("reference", "candidate"),
+    [
+        ("n,mean\n1004,2.25\n1996,3.5\n", "n,mean\n1000.0,2.25\n2000.0,3.5\n"),
+        ("x\n0.0412345678901234\n0.534567890123456\n", "x\n0.0\n0.5\n"),
+        ("x\n96.5\n123\n", "x\n96.5\n123.4\n"),
+        ("x\n120000\n1.25\n", "x\n120400.5\n1.25\n"),
+        ('"wt"\n"hp"\n"qsec"\n', "disp\nhp\nqsec\n"),
+        ("TRUE\nFALSE\nTRUE\n", "FALSE\nFALSE\nTRUE\n"),
+        ('"","x"\n"1",24.4\n"0",17.1\n', ",mpg\n0,24.4\n1,17.1\n"),
+    ],
+)
+def test_near_misses_differ(compared, reference, candidate):
+    assert compared(reference, candidate).verdict == "differ"
+
+
+@pytest.mark.parametrize(
+    ("reference", "candidate"),
+    [
+        ("b,p\n37.23,0\n-3.88,0\n", "b,p\n37.2272701164472,2.6e-20\n-3.87783074240468,1e-6\n"),
+        ('"","x"\n"4",26.5\n"6",19.75\n', "cyl,mpg\n6,19.75\n4,26.5\n"),
+        ("a,b\n1.25,2.5\n", "# a,b\n1.25,2.5\n"),
+        ("1.25 2.5 3.75\n", "1.25\n2.5\n3.75\n"),
+        ("x\n1.2\n340\n0.056\n", "x\n1.23456789012345\n344.1\n0.0557\n"),
+    ],
+)
+def test_other_layouts_agree(compared, reference, candidate):
+    assert compared(reference, candidate)
+
+
+def test_digits_that_are_demanded_are_not_waived_for_rounding(compared):
+    assert not compared(RESULTS, RESULTS.round(3), digits=9)
+
+
+def test_a_number_above_the_table_is_no_title(compared):
+    with pytest.raises(parity.ParityError, match="cells in row 2"):
+        compared("AIC,156.65\na,b,c,d\n1,2,3,4\n", "a,b,c,d\n1,2,3,4\n")
+
+
+def test_a_report_is_never_written_over_an_input(tmp_path, parity_command):
+    (tmp_path / "r.csv").write_text("x\n1\n")
+    done = parity_command("compare", "r.csv", "r.csv", "--json", "r.csv", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "r.csv").read_text()) == (2, "x\n1\n")
 
 
 def test_counts_match_exactly_but_whole_doubles_need_not(compared):

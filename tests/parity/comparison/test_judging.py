@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from parity import ParityError, compare
+from parity.comparison.rules import coefficients, exact
 
 SLOPES = pd.Series({"(Intercept)": 91.5, "Hits": 7.6, "DivisionW": -122.9})
 MIXED = pd.DataFrame({"g": ["a", None], "n": [1, 2], "x": [0.5, np.nan]}, index=["u", "v"])
@@ -26,6 +27,16 @@ RULES = {
     "noise around zero": ([1.0, 0.0], [1.0, 1e-16], [1.0, 1e-9]),
     "a small entry beside a large one": ([1e6, 1e-6], [1e6, 1.0000001e-6], [1e6, 1.01e-6]),
     "a p-value beside its statistic": ([20.0, 1e-40], [20.0, 1.0000001e-40], [20.0, 2e-40]),
+    "a named p-value": (
+        pd.Series({"t": 15.7, "p": 2e-16}),
+        [15.7, 2.0000001e-16],
+        [15.7, 1e-16],
+    ),
+    "labels 0 and 1": (
+        pd.Series({"1": 24.4, "0": 17.1}),
+        pd.Series([17.1, 24.4]),
+        pd.Series([24.4, 17.1]),
+    ),
     "a lone entry's label": (
         pd.DataFrame({"s=1": [2.0]}, index=["a"]),
         pd.Series({"a": 2.0}),
@@ -89,6 +100,12 @@ def test_the_message_names_labels_that_do_not_match():
 def test_digits_that_would_check_nothing_are_refused(digits):
     with pytest.raises(ParityError, match="digits"):
         compare(1.0, reference=2.0, digits=digits)
+
+
+@pytest.mark.parametrize("rule", [exact("A"), coefficients("a")])
+def test_a_rule_that_cannot_apply_is_an_error(rule):
+    with pytest.raises(ParityError, match="a rule"):
+        compare({"a": 1.0000001}, reference={"a": 1.0}, rules=[rule])
 
 
 def test_endless_nesting_is_refused():

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -110,3 +111,19 @@ def test_a_full_disk_leaves_the_old_fixture_and_nothing_else(fixtures, answer, m
         fixtures.write("m/one", Question("2"), answer)
     assert sorted(fixtures.folder.rglob("*")) == before
     assert fixtures.answer("m/one", QUESTION).value
+
+
+def test_a_changed_file_that_r_read_is_stale_wherever_the_project_moves(tmp_path, monkeypatch):
+    (tmp_path / "project").mkdir()
+    monkeypatch.chdir(tmp_path / "project")
+    Path("outer.R").write_text("source('inner.R')\n")
+    Path("inner.R").write_text("f <- mean\n")
+    question = Question("library(pls); source('outer.R'); f(c(1, 1, 4))")
+    answer = LiveR().answer("", question)
+    assert [path.name for path in answer.files] == ["outer.R", "inner.R"]
+    Fixtures(Path("r")).write("one", question, answer)
+    moved = (tmp_path / "project").rename(tmp_path / "moved")
+    assert Fixtures(moved / "r").answer("one", question).value == 2
+    (moved / "inner.R").write_text("f <- median\n")
+    with pytest.raises(StaleReference, match=r"inner\.R, which R read"):
+        Fixtures(moved / "r").answer("one", question)

@@ -1,3 +1,4 @@
+import datetime
 import os
 import signal
 import subprocess
@@ -46,12 +47,14 @@ def test_a_warning_arrives_with_the_value():
 
 def test_a_call_sees_nothing_of_the_one_before():
     probe = """list(exists("left"), "package:MASS" %in% search(), getOption("digits"), RNGkind()[3],
-                    "a" < "B", glmnet::glmnet.control()$fdev)"""
+                    "a" < "B", glmnet::glmnet.control()$fdev,
+                    getOption("mine", 0), Sys.getenv("TZ"), Sys.getenv("MINE"))"""
     before = parity.r(probe)
     parity.r("""left <<- 1; library(MASS); options(digits = 3); Sys.setlocale("LC_COLLATE", "C")
                 suppressWarnings(RNGkind(sample.kind = "Rounding"))
-                glmnet::glmnet.control(fdev = 0); 0""")
-    assert parity.r(probe) == before == [False, False, 7, "Rejection", True, 1e-5]
+                glmnet::glmnet.control(fdev = 0); options(mine = 1)
+                Sys.setenv(TZ = "Asia/Tokyo", MINE = "x"); 0""")
+    assert parity.r(probe) == before == [False, False, 7, "Rejection", True, 1e-5, 0, "UTC", ""]
 
 
 def is_running(pid):
@@ -83,6 +86,11 @@ def test_a_c_locale_changes_nothing(tmp_path):
     environ = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = subprocess.run([sys.executable, "-c", code], env=environ, capture_output=True, text=True)
     assert done.stdout == "['a', 'B', '\\xe9']\n"
+
+
+def test_dates_are_dates_and_odd_text_is_text():
+    assert parity.r("format(d + 1)\r\n", d=datetime.date(2020, 1, 31)) == "2020-02-01"
+    assert parity.r(r"'\xff'") == "<ff>"
 
 
 def test_a_plot_leaves_no_file():
