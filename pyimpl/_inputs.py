@@ -189,6 +189,11 @@ def _numbered(chosen: Ints, count: int, name: str) -> Ints:
     return chosen
 
 
+def take_rows(x: Floats, rows: Ints) -> Floats:
+    """``x[rows]`` in the memory order of x, which is much quicker if that is by column."""
+    return x.T.take(rows, axis=1).T if x.flags.f_contiguous else x[rows]
+
+
 def one_of(value: Option, name: str, options: Collection[Option]) -> Option:
     if value not in list(options):
         raise InputError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}")

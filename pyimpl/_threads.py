@@ -4,8 +4,9 @@ import contextvars
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -17,6 +18,21 @@ Outcome = TypeVar("Outcome")
 
 # Held while the cores are in use: a nested or concurrent map then runs on its own thread alone.
 _cores = threading.Lock()
+# Held while BLAS is limited. The limit is the whole process's, so only its first user sets it.
+_limited = threading.Lock()
+
+
+@contextmanager
+def one_blas_thread(*, when: bool = True) -> Iterator[None]:
+    """Within this, no core is oversubscribed, and sums are the same for any number of cores."""
+    if not when or not _limited.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _blas().limit(limits=1):
+            yield
+    finally:
+        _limited.release()
 
 
 def thread_count() -> int:
@@ -43,8 +59,7 @@ def thread_map(
     if not worthwhile or not _cores.acquire(blocking=False):
         return [function(item) for item in items]
     try:
-        # One BLAS thread each: no oversubscription, and the same sums for any thread count.
-        with _blas().limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             return _run_on_pool(function, list(items))
     finally:
         _cores.release()
@@ -67,4 +82,4 @@ def _run_on_pool(function: Callable[[Item], Outcome], items: list[Item]) -> list
 def _blas() -> ThreadpoolController:
     import scipy.linalg  # noqa: F401  (loads scipy's own BLAS, so that it is controlled too)
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")

@@ -3,23 +3,40 @@
 Everything here releases the GIL while it computes.
 """
 
+import functools
+import math
+import operator
 from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 import numpy as np
 
+from pyimpl._threads import thread_map
 from pyimpl._types import Floats
+
+# Makes these rows of a matrix, in an array of their own.
+Block: TypeAlias = Callable[[slice], Floats]
 
 # Errors of a Gram matrix are about 1e-16 over its least eigenvalue (at unit diagonal). This limit
 # leaves 14 digits, of which close eigenvalues and small loadings may then use up five.
 WELL_CONDITIONED = 1e-2
 BLOCK_ENTRIES = 2**16  # half a megabyte, which stays in the cache
+_MOST_PARTS = 8
+_GRAM_ENTRIES = 2**18  # of a block, and the least that pays for a thread
 _SAFE_SQUARES = (1e-250, 1e250)  # beyond these, sums of squares underflow or overflow
 
 
 def block_slices(length: int, width: int) -> list[slice]:
     """Cut ``length`` rows into blocks: small, yet tall enough for matrix products to be quick."""
     step = max(BLOCK_ENTRIES // width, min(4 * width, length // 8), 1)
-    return [slice(start, start + step) for start in range(0, length, step)]
+    return _cut(slice(0, length), -(-length // step))
+
+
+def _cut(rows: slice, count: int) -> list[slice]:
+    start, length = rows.start, rows.stop - rows.start
+    return [
+        slice(start + length * i // count, start + length * (i + 1) // count) for i in range(count)
+    ]
 
 
 def exceeds(gram: Floats, floor: Floats) -> bool:
@@ -33,16 +50,36 @@ def exceeds(gram: Floats, floor: Floats) -> bool:
     return True
 
 
-def triangle(blocks: Callable[[], Iterable[Floats]]) -> Floats:
-    """An upper triangle with the cross-products of the stacked blocks, which it may overwrite.
+@np.errstate(over="ignore", invalid="ignore")  # callers look for an overflow
+def gram_matrix(block: Block, length: int, width: int) -> Floats:
+    """The cross-products of ``length`` rows, added in an order that no thread count changes."""
+
+    height = max(_GRAM_ENTRIES // width, 2 * width)
+    if length <= height:
+        return _products(block(slice(0, length)))
+
+    def of_part(part: slice) -> Floats:
+        blocks = map(block, _cut(part, -(-(part.stop - part.start) // height)))
+        return functools.reduce(operator.iadd, map(_products, blocks))
+
+    count = 2 ** int(math.log2(min(length // height, _MOST_PARTS)))  # so that cores share evenly
+    parts = thread_map(of_part, _cut(slice(0, length), count), worthwhile=count > 1)
+    return functools.reduce(operator.iadd, parts)
+
+
+def _products(rows: Floats) -> Floats:
+    return rows.T @ rows
+
+
+def triangle(block: Block, length: int, width: int) -> Floats:
+    """An upper triangle with the cross-products of ``length`` rows.
 
     The Gram matrix is several times as quick as QR, and is used where it is shown to be accurate.
     """
-    with np.errstate(over="ignore", invalid="ignore"):
-        gram = np.asarray(sum(block.T @ block for block in blocks()))
+    gram = gram_matrix(block, length, width)
     if exceeds(gram, WELL_CONDITIONED * gram.diagonal()):
-        return np.linalg.cholesky(gram).T
-    return triangle_by_qr(blocks())
+        return np.asarray(np.linalg.cholesky(gram).T)
+    return triangle_by_qr(map(block, block_slices(length, width)))
 
 
 def triangle_by_qr(blocks: Iterable[Floats]) -> Floats:

@@ -16,9 +16,10 @@ class Scaling:
     center: Floats | None
     scale: Floats | None
 
-    def __call__(self, x: Floats) -> Floats:
-        centred = x if self.center is None else x - self.center
-        return centred if self.scale is None else centred / self.scale
+    def __call__(self, x: Floats, *, out: Floats | None = None) -> Floats:
+        if self.center is not None:
+            x = out = np.subtract(x, self.center, out=out)
+        return x if self.scale is None else np.divide(x, self.scale, out=out)
 
 
 def as_steps(pre_process: str | Iterable[str] | None) -> tuple[str, ...]:

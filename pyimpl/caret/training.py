@@ -12,11 +12,13 @@ import pandas as pd
 from pyimpl._errors import FitWarning, InputError
 from pyimpl._inputs import Matrix, check_varies, flag, one_of, whole_number
 from pyimpl._problem import Problem, regression_problem, resolve_inputs
+from pyimpl._threads import one_blas_thread
 from pyimpl._types import Floats, Ints, Selection, VectorLike
 from pyimpl.caret.control import Resample, TrainControl, make_resamples, train_control
 from pyimpl.caret.grids import MOST_CANDIDATES, as_grid
 from pyimpl.caret.learners import Learner, Rows, learner_for
-from pyimpl.caret.preprocessing import as_steps, learn_scaling
+from pyimpl.caret.learners.base import Grid, Tuning
+from pyimpl.caret.preprocessing import Scaling, as_steps, learn_scaling
 from pyimpl.caret.resampling import score_resamples
 from pyimpl.caret.results import Train
 from pyimpl.caret.scoring import METRICS, choose, mean_and_sd
@@ -64,30 +66,26 @@ def train(
         *resolve_inputs(x, y, formula=formula, data=data), subset, weights, na_action
     )
     rows = Rows(problem.x.values, problem.y, problem.weights, problem.x.columns)
-    if tune_grid is None:
-        length = whole_number(tune_length, "tune_length", most=math.isqrt(MOST_CANDIDATES))
-        tune_grid = learner.default_grid(rows, length)
-    grid = as_grid(tune_grid, learner)
-    predictor = learner.predictor(rows, grid, options)
-
-    resamples, seeds = _draw(control, problem, learner.count_fits(grid), as_rng(rng))
-    scores = score_resamples(predictor, rows, resamples, steps, pooled=control.method == "LOOCV")
-    means, sds = mean_and_sd(scores)
-    best = _best(means, sds, learner.simplest_first(grid), metric, maximize, control, len(scores))
-
-    scaling = learn_scaling(rows.x, steps)
-    tuning = {name: values[best].item() for name, values in grid.items()}
-    if rows.weights is not None:
-        options["weights"] = rows.weights
-    table = pd.DataFrame(scaling(rows.x), problem.x.rows, rows.columns, copy=False)
-    response = pd.Series(rows.y, problem.x.rows, name=problem.response, copy=False)
+    with one_blas_thread():
+        grid = _grid(learner, rows, tune_grid, tune_length)
+        predictor = learner.predictor(rows, grid, options)
+        resamples, seeds = _draw(control, problem, learner.count_fits(grid), as_rng(rng))
+        pooled = control.method == "LOOCV"
+        scores = score_resamples(predictor, rows, resamples, steps, pooled=pooled)
+        del predictor  # it may hold a copy of x
+        means, sds = mean_and_sd(scores)
+        order = learner.simplest_first(grid)
+        best = _best(means, sds, order, metric, maximize, control, len(scores))
+        scaling = learn_scaling(rows.x, steps)
+        tuning = {name: values[best].item() for name, values in grid.items()}
+        final_model = _final_model(learner, problem, scaling, tuning, options)
     return Train(
         method=method,
         metric=metric,
         maximize=maximize,
         control=control,
         pre_process=steps,
-        final_model=learner.fit(table, response, tuning, options),
+        final_model=final_model,
         seeds=seeds,
         _x=_own_copy(problem),
         _predictors=problem.predictors,
@@ -97,6 +95,23 @@ def train(
         _scores=scores,
         _scaling=scaling,
     )
+
+
+def _grid(learner: Learner, rows: Rows, tune_grid: Any, tune_length: int) -> Grid:
+    if tune_grid is None:
+        length = whole_number(tune_length, "tune_length", most=math.isqrt(MOST_CANDIDATES))
+        tune_grid = learner.default_grid(rows, length)
+    return as_grid(tune_grid, learner)
+
+
+def _final_model(
+    learner: Learner, problem: Problem, scaling: Scaling, tuning: Tuning, options: dict[str, Any]
+) -> Any:
+    x = problem.x
+    table = pd.DataFrame(scaling(x.values), x.rows, x.columns, copy=False)
+    response = pd.Series(problem.y, x.rows, name=problem.response, copy=False)
+    weights = {} if problem.weights is None else {"weights": problem.weights}
+    return learner.fit(table, response, tuning, options | weights)
 
 
 def _own_copy(problem: Problem) -> Matrix:

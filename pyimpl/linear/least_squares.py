@@ -1,6 +1,5 @@
 """Least squares on arrays, by a triangular factor, with R's rule for aliased columns."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -114,15 +113,16 @@ def shifted_factor(
     gram_pays = len(y) > 4 * width and len(y) * width > BLOCK_ENTRIES
     origin = _origin(x, y, weights, central=gram_pays) if intercept else np.zeros(width)
 
-    def blocks() -> Iterator[Floats]:
-        for rows in block_slices(len(y), width):
-            block = np.empty((width, len(y[rows])))
-            block[:first] = 1.0
-            np.subtract(x[rows].T, origin[:-1, None], out=block[first:-1])
-            np.subtract(y[rows], origin[-1], out=block[-1])
-            yield weighted(block.T, None if weights is None else weights[rows])
+    def block(rows: slice) -> Floats:
+        columns = np.empty((width, len(y[rows])))
+        columns[:first] = 1.0
+        np.subtract(x[rows].T, origin[:-1, None], out=columns[first:-1])
+        np.subtract(y[rows], origin[-1], out=columns[-1])
+        return weighted(columns.T, None if weights is None else weights[rows])
 
-    return triangle(blocks) if gram_pays else triangle_by_qr(blocks()), origin
+    if gram_pays:
+        return triangle(block, len(y), width), origin
+    return triangle_by_qr(map(block, block_slices(len(y), width))), origin
 
 
 def _origin(x: Columns, y: Floats, weights: Floats | None, *, central: bool) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyimpl._threads import thread_map
+from pyimpl._threads import one_blas_thread
 from pyimpl._triangles import triangle_by_qr
 from pyimpl._types import Floats, Ints
 from pyimpl.linear.least_squares import shifted_factor
@@ -42,12 +42,8 @@ def reduce_rows(
 ) -> Reduced:
     """Factorise the ``columns`` of x, in that order, with y."""
     first = int(intercept)
-    # On the pool BLAS has one thread, so the last digits do not depend on the number of cores.
-    ((whole, means),) = thread_map(
-        lambda columns: _factorise(x, y, weights, columns, intercept),
-        [columns],
-        worthwhile=x.size > _ENTRIES_FOR_THREADS,
-    )
+    with one_blas_thread(when=x.size > _ENTRIES_FOR_THREADS):
+        whole, means = _factorise(x, y, weights, columns, intercept)
     if intercept:
         means += whole[0, 1:] / whole[0, 0]
     factor = np.zeros((len(whole) - first + 1, len(means)))  # a spare row holds an RSS of zero

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
-from pyimpl._inputs import Matrix, as_vector, positions, whole_number
+from pyimpl._inputs import Matrix, as_vector, positions, take_rows, whole_number
 from pyimpl._problem import Problem, regression_problem, resolve_inputs
 from pyimpl._results import frame, series
 from pyimpl._threads import thread_map
@@ -110,8 +110,10 @@ def _errors(problem: Problem, plan: Plan, held_out: Mask, split: str) -> Floats:
     if not shares.any() or (weights is not None and not weights[~held_out].any()):
         raise InputError(f"weights are all zero on one side of {split}")
     try:
-        kept = ~held_out
-        found = search(x[kept], y[kept], None if weights is None else weights[kept], plan)
+        kept = np.flatnonzero(~held_out)
+        found = search(
+            take_rows(x, kept), y[kept], None if weights is None else weights[kept], plan
+        )
     except InputError as error:
         raise InputError(f"on the training rows of {split}, {error}") from None
     slopes = np.zeros(found.which.shape)
@@ -119,7 +121,7 @@ def _errors(problem: Problem, plan: Plan, held_out: Mask, split: str) -> Floats:
         columns, _, beta = found.coefficients(subset)
         slopes[subset, columns] = beta
     means = found.reduced.means
-    fitted = slopes @ (x[held_out][:, plan.columns] - means[:-1]).T
+    fitted = slopes @ (take_rows(x, np.flatnonzero(held_out))[:, plan.columns] - means[:-1]).T
     return np.square(y[held_out] - means[-1] - fitted) @ shares / shares.sum()
 
 

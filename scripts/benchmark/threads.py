@@ -65,7 +65,7 @@ CALLS: dict[str, tuple[Callable[..., object], Data]] = {
         simulated(200, 2000),
     ),
     "train, lm, boot, 5000 x 100": (functools.partial(_train, method="lm"), simulated(5000, 100)),
-    "regsubsets, exhaustive, 1000 x 42, noise": (_best_subsets, simulated(1000, 42)),
+    "regsubsets, exhaustive, 1000 x 48, noise": (_best_subsets, simulated(1000, 48)),
     "cv_regsubsets, forward, 20000 x 60": (_cv_regsubsets, simulated(20000, 60)),
     "bootstrap_stepwise, 20 resamples, 20000 x 50": (_bootstrap, simulated(20000, 50)),
 }

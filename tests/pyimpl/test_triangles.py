@@ -41,7 +41,7 @@ def test_any_blocks_give_a_triangle_with_their_cross_products(heights, width):
     blocks = [random.standard_normal((height, width)) for height in heights]
     whole = np.vstack(blocks)
 
-    factor = _triangles.triangle(lambda: (block.copy() for block in blocks))
+    factor = _triangles.triangle_by_qr(blocks)
 
     assert factor.shape == (min(whole.shape), width)
     assert not np.tril(factor, -1).any()

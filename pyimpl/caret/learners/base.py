@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyimpl._errors import InputError
+from pyimpl._inputs import take_rows
 from pyimpl._types import Floats, Ints, Labels
 from pyimpl.caret.control import Resample
 from pyimpl.caret.preprocessing import learn_scaling
@@ -45,10 +46,10 @@ class Split:
     def prepared(self) -> tuple[Rows, Floats]:
         """The training rows and the held-out x, both pre-processed as the former say."""
         rows, used = self.rows, self.resample.training(len(self.rows.y))
-        x, weights = rows.x[used], None if rows.weights is None else rows.weights[used]
+        x, weights = take_rows(rows.x, used), None if rows.weights is None else rows.weights[used]
         scaling = learn_scaling(x, self.steps)
-        training = Rows(scaling(x), rows.y[used], weights, rows.columns)
-        return training, scaling(rows.x[self.resample.held_out])
+        training = Rows(scaling(x, out=x), rows.y[used], weights, rows.columns)
+        return training, scaling(take_rows(rows.x, self.resample.held_out))
 
 
 # Gives predictions of shape (n_held_out, n_candidates).
