@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from parity.cli import cases, check, compare, r_commands
+from parity.cli import cases, check, compare, grade, r_commands
 from parity.cli.output import announce_compiling, console
 from parity.errors import ParityError
 
@@ -21,6 +21,7 @@ app.command()(cases.show)
 app.command()(cases.freeze)
 app.command()(check.check)
 app.command()(compare.compare)
+app.command()(grade.grade)
 app.add_typer(r_commands.app, name="r")
 
 

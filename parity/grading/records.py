@@ -116,6 +116,10 @@ class Assignment(Protocol):
         """Names for ``pyimpl.dataset``. "ISLR2::Boston" becomes Boston.csv beside the script."""
 
     @property
+    def data_files(self) -> Mapping[str, bytes]:
+        """The instructor's own data, by file name, to put beside the script."""
+
+    @property
     def fingerprint(self) -> str:
         """Changes whenever the assignment does. The batch adds a digest of the grader's code."""
 

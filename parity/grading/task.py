@@ -47,7 +47,8 @@ def collect(task: Task) -> Left:
             return read_typed(text, variables)
         program = read_program(submission.script, text, variables)
         language = program.language
-        files = dataset_files(tuple(task.assignment.datasets)) | submission.files
+        data = dataset_files(tuple(task.assignment.datasets))
+        files = {**data, **task.assignment.data_files, **submission.files}
         apart = task.isolation or isolation.sandbox()
         return run_program(program, files, variables, apart, task.limits)
     except isolation.NoSandbox:

@@ -1,7 +1,9 @@
 """The CSV that Canvas or Brightspace imports: the roster's identity columns, and one of scores."""
 
+import contextlib
 import csv
 import io
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +19,7 @@ _ITEM = {
     "canvas": re.compile(r"(.*) \(\d+\)"),
     "brightspace": re.compile(r"(.*) Points Grade(?: <.*>)?", re.IGNORECASE),
 }
-_MAXIMUM = re.compile(r"(?:MaxPoints: ?|^)(\d+(?:[.,]\d+)?)")
+_MAXIMUM = re.compile(r"MaxPoints: ?([^ >]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,18 @@ def choose_column(roster: Roster, names: Sequence[str]) -> Column:
         listed = " and ".join(map(repr, fitting))
         raise ParityError(f"{names[0]!r} could be the roster's {listed}: choose with --column")
     heading = fitting[0] if fitting else names[0]
-    stated = _MAXIMUM.search(roster.possible.get(heading) or "".join(heading.partition("<")[1:]))
-    maximum = float(stated[1].replace(",", ".")) if stated else None
+    maximum = _maximum(roster, heading)
     if roster.site == "brightspace":
         heading = f"{found[1] if (found := pattern.fullmatch(heading)) else heading} Points Grade"
-    return Column(heading, maximum or None)
+    return Column(heading, maximum)
+
+
+def _maximum(roster: Roster, heading: str) -> float | None:
+    stated = found[1] if (found := _MAXIMUM.search(heading)) else roster.possible.get(heading)
+    with contextlib.suppress(ValueError):
+        if 0 <= (maximum := float((stated or "0").replace(",", "."))) < math.inf:
+            return maximum or None
+    raise ParityError(f"the roster's points possible for {heading!r} are {stated!r}, not a number")
 
 
 def gradebook(

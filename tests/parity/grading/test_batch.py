@@ -16,6 +16,7 @@ class Echo:
     """An assignment whose one answer earns its own value, and that counts its calls."""
 
     fingerprint: str = "1"
+    data_files: dict = field(default_factory=dict)
     calls: list = field(default_factory=list)
     name = title = "echo"
     variables = ("a",)

@@ -110,6 +110,7 @@ def test_flagged_work_gets_no_score_unasked(export, graded):
         ("name,grade\nJane,3", "not an exported gradebook"),
         ("Student,ID,Section\n", "lists no students"),
         ("Student,ID,Section\nDoe, Jane,1,A\n" + "Roe,2,A\n" * 3, "more cells"),
+        (CANVAS.replace("20.00", "#REF!"), "not a number"),
         (CANVAS.replace("Lab 5", "Lab 6"), "choose with --column"),
     ],
 )
