@@ -1,0 +1,3 @@
+hitters <- na.omit(ISLR2::Hitters)
+x <- model.matrix(Salary ~ ., hitters)[, -1]
+y <- hitters$Salary
