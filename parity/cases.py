@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from parity.claims import Claim
 from parity.comparison.rules import Rule
 
 Inputs: TypeAlias = Mapping[str, Any]
@@ -75,6 +76,7 @@ class Case:
     rules: Sequence[Rule] = ()
     expect: Expectation = Agreement()
     headlines: Mapping[str, str] = field(default_factory=dict)  # title: quantity to print
+    claim: Claim | None = None  # what the lecture prints, to be held against R
 
     @property
     def method(self) -> str:

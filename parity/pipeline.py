@@ -21,6 +21,7 @@ from parity.cases import (
     describe_inputs,
     named_inputs,
 )
+from parity.claims import Claim, examine
 from parity.comparison.gaps import format_digits, measure
 from parity.comparison.judging import Comparison, compare_quantities
 from parity.comparison.tolerances import (
@@ -87,10 +88,19 @@ def _outcome(case: Case, inputs: Inputs, source: Source) -> CaseResult:
     try:
         answers = {name: source.answer(name, q) for name, q in questions(case, inputs).items()}
         result = _Trial(case, inputs, answers, attempt(case.port, inputs)).judge()
+        if case.claim:
+            result = _with_claim(result, case.claim, answers[case.id].value)
     except ParityError as reason:
         return CaseResult(case.id, Verdict.NOT_RUN, message=str(reason))
     answer = answers[case.id]
     return replace(result, r_warnings=answer.warnings, provenance=answer.provenance)
+
+
+def _with_claim(result: CaseResult, claim: Claim, reference: Any) -> CaseResult:
+    found = examine(claim, reference=reference, gaps=result.gaps)
+    verdict = Verdict.DIFFER if found.faults else result.verdict
+    message = "\n".join([result.message, *found.faults]).strip()
+    return replace(result, verdict=verdict, message=message, claim=found)
 
 
 def source_code(port: Port) -> str:

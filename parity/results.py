@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from parity.claims import Finding
 from parity.comparison.gaps import Gap, format_digits
 from parity.comparison.judging import Comparison
 from parity.verdicts import EXIT_STATUS, Verdict, overall
@@ -33,6 +34,7 @@ class CaseResult:
     python_code: str = ""
     r_warnings: tuple[str, ...] = ()
     provenance: Mapping[str, Any] = field(default_factory=dict)
+    claim: Finding | None = None
 
     @classmethod
     def of(cls, case_id: str, comparison: Comparison) -> "CaseResult":

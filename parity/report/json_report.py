@@ -27,7 +27,14 @@ def _result(result: CaseResult) -> dict[str, Any]:
         "causes": [asdict(cause) for cause in result.causes],
         "message": result.message,
         "quantities": [_quantity(gap) for gap in result.gaps],
+        **_claim(result),
     }
+
+
+def _claim(result: CaseResult) -> dict[str, Any]:
+    if result.claim is None:
+        return {}
+    return {"erratum": result.claim.standing.erratum, "claim": asdict(result.claim)}
 
 
 def _quantity(gap: Gap) -> dict[str, Any]:

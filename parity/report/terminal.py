@@ -1,12 +1,13 @@
 """A run as a short table, and a case in full."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from parity.claims import ThreeWays
 from parity.comparison.gaps import Gap, format_digits
 from parity.report.entries import side_by_side
 from parity.results import CaseResult, Run
@@ -34,7 +35,10 @@ def print_run(console: Console, run: Run) -> None:
     """A row for each method; or for each case, if they are all of one method."""
     methods = run.by_method()
     _print_headlines(console, run)
-    console.print(_by_method(methods) if len(methods) > 1 else _by_case(run))
+    if len(methods) == 1 and any(result.claim for result in run.results):
+        _print_claims(console, run.results)
+    else:
+        console.print(_by_method(methods) if len(methods) > 1 else _by_case(run))
     for failure in run.failures[:_MOST_FAILURES]:
         heading, _, rest = repr(failure).partition("\n")
         console.print(
@@ -66,6 +70,31 @@ def _by_case(run: Run) -> Table:
         verdict = Text(result.verdict, COLOURS[result.verdict])
         made.add_row(result.id, verdict, format_digits(result.digits))
     return made
+
+
+def _print_claims(console: Console, results: Sequence[CaseResult]) -> None:
+    """Each claim as printed, in R and in Python; then the errata."""
+    made = table("claim", "printed", "R", "Python", "verdict")
+    made.columns[0].no_wrap = True
+    for result in results:
+        standing = result.claim.standing.partition(",")[0] if result.claim else ""
+        name, verdict = result.id, Text(f"{result.verdict} {standing}", COLOURS[result.verdict])
+        for row in result.claim.values if result.claim else [ThreeWays("value", "", "", "", None)]:
+            label = f"{name}\n  {row.quantity}".removesuffix("\n  value").strip("\n")
+            printed = Text(row.printed, "yellow" if row.holds is False else "")
+            made.add_row(label, printed, row.r, row.python, verdict)
+            name, verdict = "", Text()
+    console.print(made)
+    for result in results:
+        if result.claim and result.claim.standing.erratum:
+            lines = [f"\n{result.id}: {result.claim.standing}", result.claim.note]
+            lines += [
+                f"{row.quantity}: printed {row.printed}, right value {row.r}"
+                for row in result.claim.values
+                if not row.holds
+            ]
+            console.print("\n  ".join(lines), soft_wrap=True)
+    console.print("\ndocs/errata.md explains the caveats, and lists what is not checked.")
 
 
 def _print_headlines(console: Console, run: Run) -> None:
@@ -116,4 +145,7 @@ def print_case(console: Console, result: CaseResult, *, most: int | None) -> Non
         if made.row_count < gap.entries:
             console.print(f"{gap.entries - made.row_count} more; --all shows them.", style="dim")
         console.print()
+    if result.claim:
+        console.rule(Text(result.claim.says), align="left")
+        _print_claims(console, [result])
     console.print(repr(result), style=COLOURS[result.verdict], soft_wrap=True)
