@@ -1,0 +1,75 @@
+"""An assignment as the batch sees it."""
+
+import hashlib
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from parity.errors import ParityError
+from parity.grading.marking.answers import Answer
+from parity.grading.marking.sheet import mark_all
+from parity.grading.records import Language, Left, Mark
+
+_BLANKS = {"r": "{} <- NA", "python": "{} = None", "toml": '{} = ""'}
+_ROWS = {
+    "r": "Row numbers count from 1.",
+    "python": "Row positions count from 0.",
+    "toml": "Row numbers count from 1. Type each number to seven digits or more.",
+}
+_WIDTH = 96
+
+
+@dataclass(frozen=True, eq=False)
+class FileAssignment:
+    name: str
+    title: str
+    introduction: str
+    answers: tuple[Answer, ...]
+    datasets: tuple[str, ...]
+    data_files: Mapping[str, bytes]  # the instructor's own, to be put beside each script
+    setup: Mapping[str, str]  # by language: the code that starts a starter
+    solutions: Mapping[str, str]
+    source: str
+
+    @property
+    def variables(self) -> Sequence[str]:
+        names = [answer.id for answer in self.answers]
+        for answer in self.answers:
+            names += [answer.instead, answer.seed, *answer.grid_names]
+            names += [answer.test_name] * (answer.kind == "split")
+        return tuple(name for name in dict.fromkeys(names) if name)
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()
+
+    @property
+    def tasks(self) -> str:
+        listed = (f"{answer.id}: {answer.ask}".removesuffix(": ") for answer in self.answers)
+        lines = [textwrap.fill(line, _WIDTH, subsequent_indent="    ") for line in listed]
+        return "\n\n".join(filter(None, [self.title, self.introduction, "\n".join(lines)]))
+
+    def starter(self, language: Language) -> str:
+        advice = "Leave each answer under its name."
+        if any(answer.kind == "split" or answer.instead for answer in self.answers):
+            advice += f" {_ROWS[language]}"
+        blocks = [_comment("\n\n".join(filter(None, [self.title, self.introduction, advice])))]
+        blocks.append(self.setup.get(language, "").strip())
+        blocks += [
+            f"{_comment(answer.ask)}\n{_BLANKS[language].format(answer.id)}".lstrip()
+            for answer in self.answers
+        ]
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def solution(self, language: Language) -> str:
+        if language not in self.solutions:
+            raise ParityError(f"{self.name} has no worked solution in {language}")
+        return self.solutions[language]
+
+    def mark(self, left: Left) -> Sequence[Mark]:
+        return mark_all(self.answers, left)
+
+
+def _comment(text: str) -> str:
+    lines = (piece for line in text.splitlines() for piece in textwrap.wrap(line, _WIDTH) or [""])
+    return "\n".join(f"# {line}".rstrip() for line in lines)

@@ -1,0 +1,180 @@
+"""One submission under one reading of its splits: what is found for each replayed answer."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from parity.grading.marking import numbers, switches
+from parity.grading.marking.answers import Answer, Finding, unexplained
+from parity.grading.marking.counts import match_count
+from parity.grading.marking.matching import Pool, match
+from parity.grading.marking.numbers import Given, Unusable
+from parity.grading.marking.quantities import Quantity
+from parity.grading.marking.recipes import (
+    MOST,
+    USUAL,
+    Candidate,
+    Engine,
+    Model,
+    Recipe,
+    Switch,
+    combinations,
+)
+from parity.grading.marking.replay import Replay
+from parity.grading.marking.simulation import Needs, problems_of, read
+from parity.grading.marking.splits import Split, no_split
+from parity.grading.marking.tolerances import MOST_GRID
+from parity.grading.marking.trials import Trials
+from parity.grading.marking.tuning import judge_tuning
+from parity.grading.records import Left
+from pyimpl._types import Floats
+
+COUNTS = ("nonzero", "best_size")
+_OF_THE_TUNING_VALUE = ("zero_based_index", "position_for_count")
+_MOST_ENTRIES = 1000
+
+_combinations = functools.lru_cache(maxsize=32)(combinations)
+
+
+class Attempt:
+    """``most`` is the most that a recipe may cost."""
+
+    def __init__(
+        self, answers: Sequence[Answer], left: Left, splits: Mapping[str, Split], most: int = MOST
+    ) -> None:
+        self.answers, self.left, self.splits, self.most = answers, left, splits, most
+        self.blamed: dict[str, tuple[str, ...]] = {}  # slips that showed in a later answer
+        self._matched: dict[str, list[Candidate]] = {}
+        self._seen: set[Switch] = set()
+        self._findings: dict[str, Finding] = {}
+
+    def finding(self, answer: Answer) -> Finding:
+        """Ask for measured values first: counts and tuning values build on their recipes."""
+        if answer.id not in self._findings:
+            judge = self._tuning if answer.kind == "tuning" else self._replayed
+            try:
+                self._findings[answer.id] = judge(answer)
+            except Needs as needed:
+                hint = f"It cannot be checked without a usable `{needed}`."
+                self._findings[answer.id] = unexplained(hint)
+        return self._findings[answer.id]
+
+    def _replayed(self, answer: Answer) -> Finding:
+        value, counted = self.left.values[answer.id], answer.kind in COUNTS
+        if counted:
+            given = Given(np.array([float(numbers.whole(value))]), np.zeros(1))
+        elif answer.is_curve or answer.kind in ("coef", "sdev", "variance_share"):
+            given = numbers.vector(value, _MOST_ENTRIES)
+        else:
+            given = numbers.scalar(value)
+        replay, tuning = self._replay(answer), self._tuning_values()
+        if isinstance(answer.at, str) and answer.at not in tuning:
+            raise Needs(answer.at)
+        truth = read(answer.beta, self.left) if answer.beta else None
+        trials = Trials(Quantity(answer, replay, truth), given, tuning)
+        pool = self._pool(answer, replay)
+        expected = _shown(trials.value(Candidate(_plain(answer))))
+        if counted:
+            return replace(match_count(trials, pool, self._anchors(answer)), expected=expected)
+        finding, self._matched[answer.id] = match(trials, pool)
+        if finding.explained and not finding.doubtful and "close" not in finding.causes:
+            thrown = self._matched[answer.id][0].switches
+            self._seen.update(one for one in thrown if _is_habit(answer, one))
+        return replace(self._passing_blame(answer, finding), expected=expected)
+
+    def _passing_blame(self, answer: Answer, finding: Finding) -> Finding:
+        """A value that is right for the size that was used shows a slip in reporting the size."""
+        slips = tuple(name for name in finding.causes if name in _OF_THE_TUNING_VALUE)
+        if not slips or (finding.doubtful and len(answer.mistakes(finding.causes)) > 1):
+            return finding
+        self.blamed[str(answer.at)] = slips
+        rest = (name for name in finding.causes if name not in slips)
+        return replace(finding, causes=(*rest, "follows_earlier"))
+
+    def _tuning(self, answer: Answer) -> Finding:
+        value = float(numbers.scalar(self.left.values[answer.id]).values[0])
+        rows = answer.rows if answer.rows in self.splits else "all"
+        replay, plain = self._replay(replace(answer, rows=rows)), _plain(answer).model
+        used = [
+            one.recipe.model._replace(engine=Engine(penalty=one.recipe.model.engine.penalty))
+            for other in self.answers
+            for one in self._matched.get(other.id, ())
+            if one.recipe.at == answer.id and one.recipe.model.method == answer.method
+        ]
+        scales = switches.PENALTY_SCALES.get(answer.method, ())
+        others = [plain, *(plain._replace(engine=Engine(penalty=scale)) for scale in scales)]
+        spoilt = not used or any(model.with_response or model.scaling == "none" for model in used)
+        return judge_tuning(replay, list(dict.fromkeys(used + others * spoilt))[:6], value)
+
+    def _replay(self, answer: Answer) -> Replay:
+        problems = problems_of(answer, self.left)
+        if answer.rows != "all" and answer.rows not in self.splits:
+            raise Needs(answer.rows)
+        split = self.splits.get(answer.rows)
+        held_out = "test_mse" in (answer.kind, answer.criterion)
+        if split is None or (len(split.parts) > 1 and not held_out):
+            split = no_split(len(problems[0].y))
+        return Replay(problems, split, self._grid(answer))
+
+    def _grid(self, answer: Answer) -> Floats | None:
+        for name in answer.grid_names:
+            with suppress(Unusable):
+                grid = numbers.vector(self.left.values.get(name), MOST_GRID).values
+                if grid.min() >= 0:
+                    return np.sort(grid)[::-1]
+        return None
+
+    def _tuning_values(self) -> dict[str, Given]:
+        found = {}
+        for name in {answer.at for answer in self.answers if isinstance(answer.at, str)}:
+            with suppress(Unusable):
+                found[name] = numbers.scalar(self.left.values.get(name))
+        return found
+
+    def _pool(self, answer: Answer, replay: Replay) -> Pool:
+        problem, language = replay.problems[0], self.left.language
+        axes = [
+            *switches.data_axes(answer, problem, language),
+            *switches.fit_axes(answer, language, replay.grid is not None),
+            *switches.choice_axes(answer, problem, self._siblings(answer, answer.kind)),
+            *switches.report_axes(answer, len(replay.split.parts) > 1),
+        ]
+        # What a student did once, they are likely to do again.
+        habits = {one.changes for one in self._seen}
+        likely = tuple(
+            tuple(one._replace(cost=0) if one.changes in habits else one for one in axis)
+            for axis in axes
+        )
+        most = min(self.most, USUAL) if answer.kind in COUNTS else self.most
+        return Pool.of(answer, _combinations(_plain(answer), likely, most))
+
+    def _siblings(self, answer: Answer, kind: str) -> list[Answer]:
+        """The answers of one kind about the same rows of the same data."""
+        return [
+            other
+            for other in self.answers
+            if (other.kind, other.rows, other.y, other.problems)
+            == (kind, answer.rows, answer.y, answer.problems)
+        ]
+
+    def _anchors(self, answer: Answer) -> list[Candidate]:
+        for other in self._siblings(answer, "test_mse") + self._siblings(answer, "coef"):
+            if (other.method, other.at) == (answer.method, answer.at) and other.id in self._matched:
+                return self._matched[other.id]
+        return []
+
+
+def _plain(answer: Answer) -> Recipe:
+    model = Model(answer.method, scaling="train" if answer.scale else "none")
+    return Recipe(model, answer.at, score_on="train" if answer.kind == "train_mse" else "test")
+
+
+def _is_habit(answer: Answer, thrown: Switch) -> bool:
+    return any(answer.cause(name).once or name in answer.variants for name in thrown.causes)
+
+
+def _shown(values: Floats | None) -> str:
+    return "" if values is None else ", ".join(f"{value:.7g}" for value in values)

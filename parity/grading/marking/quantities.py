@@ -1,0 +1,144 @@
+"""The value that a recipe gives for each kind of answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+import pyimpl
+from parity.grading.marking.answers import PENALISED, Answer
+from parity.grading.marking.recipes import Recipe
+from parity.grading.marking.replay import Replay
+from pyimpl._types import Floats
+
+
+@dataclass(frozen=True)
+class Quantity:
+    answer: Answer
+    replay: Replay
+    truth: Floats | None = None  # the coefficients of a simulation
+
+    def of(self, recipe: Recipe, at: float | None) -> Floats | None:
+        """A vector, or None where the recipe cannot be carried out."""
+        try:
+            value = _KINDS[self.answer.kind](self, recipe, at)
+        except (ValueError, np.linalg.LinAlgError):  # pyimpl's InputError is a ValueError
+            return None
+        return value if value.size and np.isfinite(value).all() else None
+
+    def _table(self, recipe: Recipe, at: float | None, part: int = 0) -> Floats:
+        table = self.replay.coefficients(recipe.model, part, at)
+        if at is not None or recipe.model.method in ("ols", *PENALISED):
+            return table
+        return table[:, 1:][:, : recipe.nvmax]
+
+    def _errors(self, recipe: Recipe, at: float | None, part: int) -> tuple[Floats, Floats]:
+        """The response of the scored rows, and each model's errors in it."""
+        rows = self.replay.rows(recipe.score_on, part)
+        z, centre, spread = self.replay.standardised(recipe.model, part)
+        z, table = z[rows], self._table(recipe, at, part)
+        intercept = table[0]
+        if recipe.predict in ("raw", "slopes"):
+            z = z * spread + centre if recipe.predict == "raw" else z + centre / spread
+        if recipe.predict in ("slopes", "centred"):
+            intercept = np.zeros(1)
+        if recipe.predict == "own scale":
+            z = (z - z.mean(axis=0)) / z.std(axis=0, ddof=int("sample" in recipe.model.scaling))
+        y = self.replay.problems[recipe.model.data].y[rows]
+        return y, y[:, None] - intercept - z @ table[1:]
+
+    def _mse(self, recipe: Recipe, at: float | None) -> Floats:
+        parts = [self._errors(recipe, at, part) for part in range(len(self.replay.split.parts))]
+        if not recipe.pooled:
+            return np.mean([_loss(y, errors, recipe.report) for y, errors in parts], axis=0)
+        y, errors = (np.concatenate(side) for side in zip(*parts, strict=True))
+        return _loss(y, errors, recipe.report)
+
+    def _nonzero(self, recipe: Recipe, at: float | None) -> Floats:
+        slopes = self._table(recipe, at)[1:, 0]
+        count = np.count_nonzero(slopes)
+        other = {"with intercept": count + 1, "zeros": len(slopes) - count}
+        return np.array([other.get(recipe.report, count)], dtype=float)
+
+    def _in_units(self, recipe: Recipe, at: float | None) -> Floats:
+        _, centre, spread = self.replay.standardised(recipe.model, 0)
+        table = self._table(recipe, at)
+        slopes = table[1:] / spread[:, None]
+        return np.vstack([table[0] - centre @ slopes, slopes])
+
+    def _coef(self, recipe: Recipe, at: float | None) -> Floats:
+        table = (self._table if "standardised" in recipe.report else self._in_units)(recipe, at)
+        return table[int("slopes" in recipe.report) :, 0]
+
+    def _coef_distance(self, recipe: Recipe, at: float | None) -> Floats:
+        assert self.truth is not None
+        table = self._in_units(recipe, at)
+        differences = table[1:] - self.truth[:, None]
+        if recipe.report == "sum":
+            return np.abs(differences.sum(axis=0))
+        if recipe.report == "chosen":
+            differences *= table[1:] != 0
+        squares = (differences**2).sum(axis=0) + table[0] ** 2 * (recipe.report == "with intercept")
+        return squares if recipe.report == "square" else np.sqrt(squares)
+
+    def _best_size(self, recipe: Recipe, at: None) -> Floats:
+        scores = self._scores(recipe)
+        best = int(scores.argmax() if recipe.report == "worst" else scores.argmin())
+        if recipe.report == "degree":
+            return np.flatnonzero(self._table(recipe, None)[:, best])[-1:].astype(float)
+        return np.array([best + (recipe.report != "from zero")], dtype=float)
+
+    def _scores(self, recipe: Recipe) -> Floats:
+        """For each size from 1. The least is best."""
+        if self.answer.criterion == "test_mse":
+            return self._mse(recipe, None)
+        y, errors = self._errors(recipe._replace(score_on="train", nvmax=None), None, 0)
+        rss, n = (errors**2).sum(axis=0), len(y)
+        k = np.arange(len(rss)) + 2
+        variances = rss / (n - k)
+        scores = {
+            "cp": rss + 2 * k * variances[-1],
+            "bic": n * np.log(rss) + k * np.log(n),
+            "adjr2": variances,
+            "bic from rss": rss + k * np.log(n) * variances[-1],
+            "cp with own variance": rss + 2 * k * variances,
+            "cp without the 2": rss + k * variances[-1],
+        }
+        return scores.get(recipe.report, scores[self.answer.criterion])[: recipe.nvmax]
+
+    def _sdev(self, recipe: Recipe, at: None) -> Floats:
+        z = self.replay.training(recipe.model, 0)[0]
+        sdev = np.asarray(pyimpl.prcomp(z, scale=recipe.model.scaling != "none").sdev)
+        if recipe.report == "n":
+            return sdev * np.sqrt(1 - 1 / len(z))
+        return sdev**2 if recipe.report == "square" else sdev
+
+    def _variance_share(self, recipe: Recipe, at: None) -> Floats:
+        variances = self._sdev(recipe, None) ** 2
+        return variances / variances.sum() * (100 if recipe.report == "percent" else 1)
+
+
+def _loss(y: Floats, errors: Floats, report: str) -> Floats:
+    if report == "absolute":
+        return np.abs(errors).mean(axis=0)
+    if report == "bias":
+        return errors.mean(axis=0) ** 2
+    total = np.einsum("ij,ij->j", errors, errors)
+    if report == "r2":
+        return 1 - total / len(y) / y.var()
+    if report == "root":
+        return np.sqrt(total / len(y))
+    return total if report == "sum" else total / len(y)
+
+
+_KINDS: dict[str, Callable[..., Floats]] = {
+    "test_mse": Quantity._mse,
+    "train_mse": Quantity._mse,
+    "nonzero": Quantity._nonzero,
+    "coef": Quantity._coef,
+    "coef_distance": Quantity._coef_distance,
+    "best_size": Quantity._best_size,
+    "sdev": Quantity._sdev,
+    "variance_share": Quantity._variance_share,
+}
+REPLAYED = tuple(_KINDS)

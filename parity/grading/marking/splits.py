@@ -1,0 +1,153 @@
+"""The ways in which a student's rows or folds can be read."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from parity.grading.marking.answers import Answer
+from parity.grading.marking.numbers import Unusable, entries, floats
+from parity.grading.marking.problems import Problem
+from parity.grading.records import Language, Left, Value
+from pyimpl._types import Ints
+
+SHARES = (0.2, 0.96)  # of the rows that may be for training, unless the assignment says
+
+
+class Part(NamedTuple):
+    train: Ints
+    test: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    parts: tuple[Part, ...]  # one, or one for each fold
+    causes: tuple[str, ...] = ()
+
+
+def no_split(n: int) -> Split:
+    return Split((Part(np.arange(n), np.arange(0)),))
+
+
+def from_folds(labels: Ints) -> Split:
+    parts = [
+        Part(np.flatnonzero(labels != fold), np.flatnonzero(labels == fold))
+        for fold in np.unique(labels)
+    ]
+    return Split(tuple(parts))
+
+
+def readings(answer: Answer, left: Left, problem: Problem) -> list[Split]:
+    """The split as the task defines it, then what the student may have meant."""
+    if answer.kind == "folds" and answer.id in left.values:
+        return [_folds(left.values[answer.id], len(problem.y))]
+    value = left.values[answer.instead or answer.id]
+    everything, found = np.arange(len(problem.y)), []
+    for train, causes in _rows(value, left.language, problem):
+        rest = np.setdiff1d(everything, train)
+        found.append(_checked(answer, Part(train, rest), causes, len(everything)))
+        found += [
+            _checked(answer, Part(train, test), (*causes, "own_test_rows"), len(everything))
+            for test in _own_test_rows(answer, left, problem, causes)
+            if not np.array_equal(np.sort(test), rest)
+        ]
+    train, test = found[0].parts[0]
+    if len(test):
+        found.append(Split((Part(test, train),), ("rows_swapped",)))
+    return found
+
+
+def _own_test_rows(
+    answer: Answer, left: Left, problem: Problem, causes: tuple[str, ...]
+) -> Iterator[Ints]:
+    with suppress(Unusable):
+        for rows, read_as in _rows(left.values.get(answer.test_name), left.language, problem):
+            if read_as == causes:
+                yield rows
+
+
+def _checked(answer: Answer, part: Part, causes: tuple[str, ...], n: int) -> Split:
+    low, high = answer.between or SHARES
+    distinct = len(np.unique(part.train))
+    if distinct < len(part.train):
+        causes += ("repeated_rows",)
+    if not len(part.test):
+        causes += ("no_test_rows",)
+    elif np.isin(part.test, part.train).any():
+        causes = (*(name for name in causes if name != "own_test_rows"), "overlapping_split")
+    elif not low * n - 1 < distinct < high * n + 1 or len(part.test) < (1 - high) * n - 1:
+        causes += ("lopsided_split",)
+    return Split((part,), causes)
+
+
+def _folds(value: Value, n: int) -> Split:
+    found = entries(value)
+    if len(found) != n:
+        raise Unusable(f"{len(found)} values, not one fold for each of the {n} rows")
+    named = all(isinstance(entry, str) for entry in found)
+    split = from_folds(
+        np.unique(np.array(found) if named else floats(found), return_inverse=True)[1]
+    )
+    if min(len(part.train) for part in split.parts) < SHARES[0] * n:
+        raise Unusable("one fold that holds nearly all the rows")
+    return split
+
+
+def _rows(value: Value, language: Language, problem: Problem) -> list[tuple[Ints, tuple[str, ...]]]:
+    n, found = len(problem.y), entries(value)
+    if len(found) > 2 * max(n, problem.n_full):
+        raise Unusable("far longer than the data")
+    if found and all(isinstance(entry, str) for entry in found):
+        return [(_by_label(found, problem), ())]
+    flags = all(isinstance(entry, bool) for entry in found)
+    numbers = np.array(found, dtype=float) if flags else floats(found)
+    if flags or (len(numbers) == n and np.isin(numbers, (0, 1)).all()):
+        if isinstance(value, dict) and sorted(value) == sorted(problem.labels):
+            return [(_by_label([name for name in value if value[name]], problem), ())]
+        return [(_by_mask(numbers != 0, language, problem), ())]
+    if language != "r" and (numbers != np.round(numbers)).any():
+        raise Unusable("not made of whole numbers")
+    ways = list(_by_number(np.clip(numbers, -1e9, 1e9).astype(np.int64), language, problem))
+    if not ways:
+        raise Unusable(f"not a set of row numbers of data with {n} rows")
+    return ways
+
+
+def _by_label(labels: list[Value], problem: Problem) -> Ints:
+    position = {label: row for row, label in enumerate(problem.labels)}
+    if not labels or not all(label in position for label in labels):
+        raise Unusable("not a set of the data's row names")
+    return np.array([position[str(label)] for label in labels])
+
+
+def _by_mask(mask: np.ndarray, language: Language, problem: Problem) -> Ints:
+    n = len(problem.y)
+    if len(mask) == problem.n_full:
+        mask = mask[problem.positions]
+    elif language == "r" and 0 < len(mask) < n:  # R recycles it
+        mask = np.resize(mask, n)
+    if len(mask) != n or not mask.any():
+        raise Unusable(f"not a mask that selects some of the {n} rows")
+    return np.flatnonzero(mask)
+
+
+def _by_number(
+    numbers: Ints, language: Language, problem: Problem
+) -> Iterator[tuple[Ints, tuple[str, ...]]]:
+    n, base = len(problem.y), int(language != "python")
+    low, high = numbers.min(), numbers.max()
+    if base and -n <= low < 0 and high <= 0:  # R's "all but these"
+        if len(kept := np.setdiff1d(np.arange(n), -numbers - 1)):
+            yield kept, ()
+    elif not base and -n <= low and high < n:
+        yield numbers % n, ()
+    elif base and low >= 1 and high <= n:
+        yield numbers - 1, ()
+    elif language == "r" and low == 0 < high <= n:  # R skips a zero
+        yield numbers[numbers > 0] - 1, ()
+    if problem.n_full > n and np.isin(numbers - base, problem.positions).all():
+        yield problem.positions.searchsorted(numbers - base), ("rows_of_full_data",)
+    if 1 - base <= low and high < n + 1 - base:
+        yield numbers - (1 - base), ("row_base",)

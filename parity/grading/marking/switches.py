@@ -1,0 +1,221 @@
+"""What students do differently, rightly or wrongly. Each function gives independent axes."""
+
+from collections.abc import Iterator, Sequence
+
+from parity.grading.marking.answers import COMPONENTS, CRITERIA, PENALISED, SEARCHES, Answer
+from parity.grading.marking.problems import Problem
+from parity.grading.marking.recipes import Axis, Engine, Switch, switch
+from parity.grading.records import Language
+
+CONVERGED = Engine(grid="single", thresh=1e-22)
+PENALTY_SCALES = {"ridge": ("sum", "mean"), "lasso": ("sum",)}
+
+_LAB_GRID = (10, -2, 100)
+_OTHER_GRIDS = [
+    (top, bottom, length)
+    for top, bottom in ((10, -2), (4, -2), (5, -2), (3, -3), (5, -5), (4, -4), (5, -3), (6, -2))
+    for length in (100, 50, 20)
+][1:]
+_PATH_LENGTH = 100
+
+
+def data_axes(answer: Answer, problem: Problem, language: Language) -> Iterator[Axis]:
+    alternatives = enumerate(answer.problems[1:], start=1)
+    yield [switch(" ".join(names), 1, data=index) for index, (names, _) in alternatives]
+    if answer.method == "pca":
+        slip, scaling = (
+            ("unscaled_predictors", "none") if answer.scale else ("scaled_predictors", "train")
+        )
+        yield [switch(slip, 2, scaling=scaling)]
+        return
+    yield list(_codings(answer, problem, language))
+    p = problem.x.shape[1]
+    # Slicing loses an end, and selecting the numbers loses the factors.
+    likely = dict.fromkeys([(0,), (p - 1,), sum(problem.factors, ())])
+    costs = dict.fromkeys([(0, 1), *((column,) for column in range(min(p, 50)))], 4)
+    costs |= dict.fromkeys(likely, 2)
+    yield [
+        switch("predictor_lost", cost, lost=lost)
+        for lost, cost in costs.items()
+        if 0 < len(lost) < p - 1
+    ]
+    yield [switch("response_among_predictors", 2, with_response=True)]
+
+
+def _codings(answer: Answer, problem: Problem, language: Language) -> Iterator[Switch]:
+    if answer.powers:
+        yield switch("orthogonal_powers", 2, coding="orthogonal")
+    if not problem.factors or answer.method not in PENALISED + COMPONENTS:
+        return
+    yield switch("all_dummies", 1, coding="all" if language == "r" else "all last")
+    if answer.method in PENALISED:  # only a solver that stops early minds the order
+        yield switch("", 0 if language == "python" else 1, coding="last")
+        yield switch("all_dummies", 2, coding="all last" if language == "r" else "all")
+
+
+def fit_axes(answer: Answer, language: Language, has_grid: bool) -> Iterator[Axis]:
+    split = answer.rows != "all"
+    if answer.method in PENALISED:
+        yield list(_engines(answer.method, language, has_grid))
+    if answer.method in PENALISED + COMPONENTS:
+        yield list(_scalings(answer, split))
+    if answer.method == "ols":
+        yield [switch("no_intercept", 2, intercept=False)]
+    if split:
+        yield list(_leaks(answer))
+
+
+def _engines(method: str, language: Language, has_grid: bool) -> Iterator[Switch]:
+    in_r, in_python = int(language == "python"), int(language == "r")
+    grids = [("given", 0)] * has_grid + [(_LAB_GRID, in_r)]
+    for grid, cost in grids:
+        yield switch("own_grid", cost, engine=Engine(grid=grid))
+        yield switch("own_grid tight_thresh", cost, engine=Engine(grid=grid, thresh=1e-12))
+        yield switch("own_grid tight_thresh", 3, engine=Engine(grid=grid, thresh=1e-10))
+        yield switch("own_grid refit", 3, engine=Engine(grid=grid, exact=True))
+        yield switch("own_grid refit", 3, engine=Engine(grid=grid, thresh=1e-12, exact=True))
+    yield switch("refit", in_r, engine=Engine(grid="single"))
+    yield switch("refit tight_thresh", in_python, engine=CONVERGED)
+    yield switch("refit tight_thresh", 2, engine=Engine(grid="single", thresh=1e-12))
+    yield switch("tight_thresh", 2, engine=Engine(thresh=1e-12))
+    yield switch("refit", 3, engine=Engine(exact=True))
+    for scale in PENALTY_SCALES[method]:
+        cost = in_python if (method, scale) == ("ridge", "sum") else 2
+        yield switch("penalty_scale", cost, engine=CONVERGED._replace(penalty=scale))
+    if language != "r" and method == "lasso":
+        yield switch("sklearn_solver", 0, engine=Engine("sklearn", "single"))
+    elif language != "r":
+        engine = Engine("sklearn", "single", penalty="mean")
+        yield switch("sklearn_solver penalty_scale", 2, engine=engine)
+    for grid in _OTHER_GRIDS:
+        yield switch("own_grid", 4, engine=Engine(grid=grid))
+        yield switch("own_grid tight_thresh", 4, engine=Engine(grid=grid, thresh=1e-12))
+
+
+def _scalings(answer: Answer, split: bool) -> Iterator[Switch]:
+    if not answer.scale:
+        yield switch("scaled_predictors", 2, scaling="train")
+        return
+    yield switch("unscaled_predictors", 2, scaling="none")
+    if split:
+        yield switch("scaled_on_all_rows", 1, scaling="all")
+    if answer.method in PENALISED:  # a common factor changes no component
+        yield switch("sample_sd", 1, scaling="train_sample")
+    if answer.method in PENALISED and split:
+        yield switch("scaled_on_all_rows sample_sd", 2, scaling="all_sample")
+
+
+def _leaks(answer: Answer) -> Iterator[Switch]:
+    if answer.kind == "nonzero":
+        yield switch("count_from_all_rows", 2, fit_on="all")
+        return
+    yield switch("fit_on_all_rows", 1, fit_on="all")
+    yield switch("fit_on_test_rows", 2, fit_on="test")
+    if answer.method == "pcr":
+        yield switch("chosen_on_all_rows", 1, chosen_on_all=True, scaling="all")
+    if answer.method in SEARCHES:
+        yield switch("chosen_on_all_rows", 2, chosen_on_all=True)
+
+
+def choice_axes(answer: Answer, problem: Problem, others: Sequence[Answer]) -> Iterator[Axis]:
+    """Another model, or another tuning value, than the one asked for."""
+    yield [*_other_models(answer, others), *_other_values(answer, problem)]
+    if answer.method in SEARCHES and answer.is_curve:
+        yield [switch("nvmax_8", 2, nvmax=8)]
+
+
+def _other_models(answer: Answer, others: Sequence[Answer]) -> Iterator[Switch]:
+    for family in (PENALISED, COMPONENTS, SEARCHES):
+        slip = "wrong_search" if family is SEARCHES else "wrong_model"
+        if answer.method in family:
+            yield from (switch(slip, 2, method=name) for name in family if name != answer.method)
+    if answer.method in SEARCHES:
+        yield switch("size_as_degree", 2, method="leading")
+    for other in others:
+        if answer.kind != "test_mse" or other.is_curve or other.method == answer.method:
+            continue
+        yield switch("wrong_model", 3, method=other.method, at=other.at)
+        if any({answer.method, other.method} == {*family} for family in (PENALISED, COMPONENTS)):
+            yield switch("wrong_model", 2, at=other.at)
+            yield switch("wrong_model", 2, method=other.method, at=other.at)
+
+
+def _other_values(answer: Answer, problem: Problem) -> Iterator[Switch]:
+    if answer.at is None or answer.kind == "nonzero":
+        return
+    penalised = answer.method in PENALISED
+    if not penalised and isinstance(answer.at, str):
+        yield switch("zero_based_index", 2, shift=1)
+        yield switch("position_for_count", 2, shift=-1)
+    for point in range(_PATH_LENGTH if penalised else min(problem.x.shape[1], 50) + 1):
+        yield switch("wrong_tuning_value", 4, point=point)
+
+
+def report_axes(answer: Answer, folded: bool) -> Iterator[Axis]:
+    """What is done with the coefficients."""
+    if answer.kind in ("test_mse", "train_mse"):
+        yield from _error_axes(answer)
+    if folded:
+        yield [switch("mean_of_folds", 0, pooled=False)]
+    if answer.kind == "best_size":
+        yield list(_size_reports(answer))
+    yield _REPORTS.get(answer.kind, [])
+
+
+def _error_axes(answer: Answer) -> Iterator[Axis]:
+    if answer.kind == "test_mse":
+        yield [
+            switch("training_error", 2, score_on="train"),
+            switch("scored_on_all_rows", 2, score_on="all"),
+        ]
+    elif answer.rows != "all":
+        yield [switch("test_error", 2, score_on="test")]
+    slips: dict[str, tuple[str, ...]] = {"intercept_left_out": ("slopes", "centred")}
+    if answer.method in PENALISED + COMPONENTS:
+        slips |= {"test_scaled_separately": ("own scale",), "test_not_scaled": ("raw",)}
+    yield [switch(slip, 2, predict=way) for slip, ways in slips.items() for way in ways]
+    yield [
+        switch("rmse_for_mse", 2, report="root"),
+        switch("sum_for_mean", 3, report="sum"),
+        switch("absolute_error", 3, report="absolute"),
+        switch("mean_then_square", 3, report="bias"),
+        switch("r_squared_for_mse", 3, report="r2"),
+    ]
+
+
+def _size_reports(answer: Answer) -> Iterator[Switch]:
+    yield switch("zero_based_index", 2, report="from zero")
+    yield switch("wrong_extreme", 2, report="worst")
+    if answer.powers:
+        yield switch("size_as_degree", 2, report="degree")
+    if answer.criterion == "bic":
+        yield switch("bic_from_rss", 1, report="bic from rss")
+    if answer.criterion == "cp":
+        yield switch("wrong_cp_formula", 2, report="cp with own variance")
+        yield switch("wrong_cp_formula", 2, report="cp without the 2")
+    if answer.criterion == "test_mse":
+        yield switch("training_error", 2, score_on="train")
+    else:
+        others = (name for name in CRITERIA[:3] if name != answer.criterion)
+        yield from (switch("wrong_criterion", 3, report=name) for name in others)
+
+
+_REPORTS = {
+    "nonzero": [
+        switch("intercept_counted", 2, report="with intercept"),
+        switch("zeros_counted", 3, report="zeros"),
+    ],
+    "coef": [
+        switch("", 0, report="slopes"),
+        switch("standardised_coefficients", 0, report="standardised"),
+        switch("standardised_coefficients", 0, report="standardised slopes"),
+    ],
+    "coef_distance": [
+        switch("distance_with_intercept", 1, report="with intercept"),
+        switch("sum_then_square", 2, report="sum"),
+        switch("dropped_coefficients_ignored", 2, report="chosen"),
+        switch("root_left_out", 2, report="square"),
+    ],
+    "sdev": [switch("divisor_n", 1, report="n"), switch("root_left_out", 2, report="square")],
+    "variance_share": [switch("percent", 1, report="percent")],
+}
