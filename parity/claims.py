@@ -13,7 +13,7 @@ from parity.comparison.pairs import Pair, largest
 from parity.comparison.tolerances import SAME_UNITS_FLOOR, USER_PORTS
 from parity.errors import ParityError
 
-_MOST_ENTRIES, _SHOWN_DIGITS = 8, 9
+_MOST_ENTRIES, _FIRST_ENTRIES, _SHOWN_DIGITS = 8, 2, 9
 
 
 class Standing(StrEnum):
@@ -139,5 +139,6 @@ def examine(claim: Claim, *, reference: Any, gaps: Sequence[Gap]) -> Finding:
 
 def _text(values: Any) -> str:
     entries = values.ravel(order="F").tolist()
-    shown = [format_entry(entry, _SHOWN_DIGITS).strip('"') for entry in entries[:_MOST_ENTRIES]]
-    return " ".join(shown) + " ..." * (len(entries) > _MOST_ENTRIES)
+    cut = len(entries) > _MOST_ENTRIES
+    shown = entries[:_FIRST_ENTRIES] if cut else entries
+    return " ".join(format_entry(entry, _SHOWN_DIGITS).strip('"') for entry in shown) + " ..." * cut

@@ -27,6 +27,7 @@ PACKAGES = {
     "glmnet": "glmnet",
     "cv.glmnet": "cv_glmnet",
     "conformance": "conformance",
+    "lecture": "lecture",
     "lab": "lab",
 }
 
