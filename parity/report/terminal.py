@@ -78,7 +78,10 @@ def _print_claims(console: Console, results: Sequence[CaseResult]) -> None:
     made.columns[0].no_wrap = True
     for result in results:
         standing = result.claim.standing.partition(",")[0] if result.claim else ""
-        name, verdict = result.id, Text(f"{result.verdict}\n{standing}".removesuffix("\nholds"), COLOURS[result.verdict])
+        name, verdict = (
+            result.id,
+            Text(f"{result.verdict}\n{standing}".removesuffix("\nholds"), COLOURS[result.verdict]),
+        )
         for row in result.claim.values if result.claim else [ThreeWays("value", "", "", "", None)]:
             label = f"{name}\n  {row.quantity}".removesuffix("\n  value").strip("\n")
             printed = Text(row.printed, "yellow" if row.holds is False else "")
