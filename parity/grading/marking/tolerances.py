@@ -1,4 +1,4 @@
-"""Every threshold of the marking. ``scripts/calibrate_marking.py`` measures how they do."""
+"""Every threshold of the marking. ``python -m scripts.marking`` measures how they do."""
 
 # Relative gaps between an answer and a recipe's value.
 EXACT = 1e-7  # pyimpl follows R to 9 digits, and a converged fit reaches 8
