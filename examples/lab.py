@@ -1,6 +1,9 @@
 """Lab 6.5 of An Introduction to Statistical Learning (second edition), with R's own seeds."""
 
+import sys
+
 import numpy as np
+from matplotlib.figure import Figure
 
 import pyimpl
 
@@ -45,3 +48,20 @@ for name, regression in ("PCR", pyimpl.pcr), ("PLS", pyimpl.plsr):
     fit = regression(x_train, y_train, scale=True, validation="CV", rng=1)
     ncomp = fit.rmsep("CV").idxmin()
     print(f"{name}: M = {ncomp}, test MSE {held_out_mse(fit.predict(x_test, ncomp)):.1f}")
+
+# The lab's plots. Run with --save to write them to lab.png.
+figure = Figure(figsize=(16, 15), layout="constrained")
+panels = figure.subplots(4, 4).flat
+for criterion in "rss", "adjr2", "Cp", "bic":
+    subsets.plot_criterion(criterion, ax=next(panels))
+for scale in "r2", "adjr2", "Cp", "bic":
+    subsets.plot(scale, ax=next(panels))
+for result in pyimpl.cv_regsubsets(x, y, nvmax=19, rng=1), ridge_cv, lasso, lasso_cv:
+    result.plot(ax=next(panels))
+fits = (pyimpl.pcr, None, 2), (pyimpl.pcr, train, 1), (pyimpl.plsr, train, 1)
+for regression, rows, seed in fits:
+    fit = regression(x, y, subset=rows, scale=True, validation="CV", rng=seed)
+    fit.validationplot("MSEP", ax=next(panels))
+next(panels).remove()
+if "--save" in sys.argv:
+    figure.savefig("lab.png")

@@ -1,6 +1,9 @@
 """The worked examples of Esam Mahdi's lecture, Linear Model Selection and Regularization."""
 
+import sys
+
 import pandas as pd
+from matplotlib.figure import Figure
 
 import pyimpl
 
@@ -35,3 +38,13 @@ print(pyimpl.princomp(hitters[["Hits", "Runs"]]).summary())
 numeric = hitters.dropna().select_dtypes("number").drop(columns="Salary")
 pca = pyimpl.princomp(pyimpl.scale(numeric))
 print(f"\nComponents for 85% of the variance: {pca.n_components(0.85)}")
+
+# The plots. Run with --save to write them to lecture.png.
+figure = Figure(figsize=(15, 10), layout="constrained")
+panels = figure.subplots(2, 3).flat
+for scale in "r2", "adjr2", "Cp", "bic":
+    best.plot(scale, ax=next(panels))
+pca.screeplot(type="lines", ax=next(panels))
+pca.biplot(ax=next(panels))
+if "--save" in sys.argv:
+    figure.savefig("lecture.png")
