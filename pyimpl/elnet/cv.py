@@ -19,6 +19,7 @@ from pyimpl._inputs import (
 )
 from pyimpl._printing import format_cells
 from pyimpl._results import Result, frame, series
+from pyimpl._threads import one_blas_thread
 from pyimpl._types import Floats, Ints, Labels, MatrixLike, VectorLike
 from pyimpl.elnet.fit import Glmnet, warn_if_cut_short
 from pyimpl.elnet.fitting import interruptibly, solver_for
@@ -152,9 +153,10 @@ def cv_glmnet(
     by_fraction = one_of(alignment, "alignment", ("lambda", "fraction")) == "fraction"
     by_fraction &= settings.lambdas is None
 
-    solver = solver_for(matrix.values, observed, settings)
-    validation = Validation(solver, folds, measure, grouped, flag(keep, "keep"), by_fraction)
-    path, means, errors, held_out_link, cut_short = interruptibly(validation.run, solver)
+    with one_blas_thread():
+        solver = solver_for(matrix.values, observed, settings)
+        validation = Validation(solver, folds, measure, grouped, flag(keep, "keep"), by_fraction)
+        path, means, errors, held_out_link, cut_short = interruptibly(validation.run, solver)
 
     for cause in (path.warning, *cut_short[:1]):
         warn_if_cut_short(cause)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pyimpl._triangles import gram_matrix
 from pyimpl._types import Floats, Ints, Mask
 from pyimpl.elnet.kernels import preparing
 
 # A fold is got by subtraction only if it keeps this share of each sum of squares: 2 digits lost.
 LEAST_SHARE_KEPT = 0.01
-_BLOCK_ENTRIES = 2**18  # rows are centred a block at a time, so that x is never copied whole
 _LEAST_SCREENED_ENTRIES = 2**16
 NO_COARSE_COPY = np.empty((0, 0), dtype=np.int16)
 
@@ -111,19 +111,17 @@ def _as_stored(x: Floats) -> tuple[Floats, bool]:
 def _cross_products(x: Floats, y: Floats, weights: Floats, rows: Ints, centre: Floats) -> Floats:
     stored, by_column = _as_stored(x)
     width = x.shape[1] + 2
-    height = max(_BLOCK_ENTRIES // width, 2 * width)
-    buffer = np.empty(min(height, len(rows)) * width)
 
-    def of_block(chosen: Ints, out: Floats | None = None) -> Floats:
+    def centred(part: slice) -> Floats:
+        chosen = rows[part]
         roots = np.sqrt(weights[chosen])
-        block = buffer[: len(chosen) * width].reshape((width, -1) if by_column else (-1, width))
-        preparing.gather_centred(stored, by_column, chosen, centre, roots, block)
-        columns = block if by_column else block.T
-        columns[-2], columns[-1] = (y[chosen] - centre[-1]) * roots, roots
-        return np.matmul(columns, columns.T, out=out)
+        stored_like_x = np.empty((width, len(chosen)) if by_column else (len(chosen), width))
+        preparing.gather_centred(stored, by_column, chosen, centre, roots, stored_like_x)
+        block = stored_like_x.T if by_column else stored_like_x
+        block[:, -2], block[:, -1] = (y[chosen] - centre[-1]) * roots, roots
+        return block
 
+    sums = gram_matrix(centred, len(rows), width)
     table = aligned_zeros(width, table_width(x.shape[1]))
-    sums = of_block(rows[:height], out=table[:, :width])
-    for start in range(height, len(rows), height):
-        sums += of_block(rows[start : start + height])
+    table[:, :width] = sums
     return table

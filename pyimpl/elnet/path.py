@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pyimpl._inputs import take_rows
 from pyimpl._results import Result
 from pyimpl._types import Floats, Ints
 
@@ -48,13 +49,9 @@ class Path(Result):
         else:
             every_slope = np.zeros((self.n_columns, len(slopes)))
             every_slope[self.active] = slopes.T
-            link = (x if rows is None else _take_rows(x, rows)) @ every_slope
+            link = (x if rows is None else take_rows(x, rows)) @ every_slope
         link += intercepts
         return link
-
-
-def _take_rows(x: Floats, rows: Ints) -> Floats:
-    return x.T.take(rows, axis=1).T if x.flags.f_contiguous else x[rows]
 
 
 def _neighbours(lambdas: Floats, s: Floats) -> tuple[Ints, Ints, Floats]:

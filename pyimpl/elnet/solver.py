@@ -1,6 +1,7 @@
 """From arrays to a path: put the problem on glmnet's scale, run the kernel, and scale back."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,12 @@ class _Posed(NamedTuple):
     y_scale: float
     null: NullModel
 
+    def copy(self) -> "_Posed":
+        """With tables of its own, since solving writes to them."""
+        terms, rows = aligned_zeros(*self.terms.shape), aligned_zeros(*self.rows.shape)
+        terms[:], rows[:] = self.terms, self.rows
+        return self._replace(terms=terms, rows=rows)
+
 
 class Solver:
     """Fits paths to ``x`` and to subsets of its rows. Several threads may share one."""
@@ -60,6 +67,15 @@ class Solver:
 
     def fit(self, held_out: Ints | None = None) -> Path:
         """The path for all rows but those ``held_out``."""
+        return self._solve(*self._pose(held_out), self.settings.alpha, 0.0)
+
+    def fit_each(self, ends: Mapping[float, float], held_out: Ints | None = None) -> list[Path]:
+        """The path for each alpha, though only until it has passed the lambda ``ends[alpha]``."""
+        posed, n_rows, total = self._pose(held_out)
+        return [self._solve(posed.copy(), n_rows, total, *each) for each in ends.items()]
+
+    def _pose(self, held_out: Ints | None) -> tuple[_Posed, int, float]:
+        """The problem, its number of rows, and their total weight."""
         weights, n_rows = self.observed.weights, len(self.x)
         if held_out is not None:
             weights, n_rows = weights.copy(), n_rows - len(held_out)
@@ -73,7 +89,7 @@ class Solver:
         else:
             rest = self._design.without(self.x, self._y, self.observed.weights, held_out)
             posed = self._pose_gram(rest or CrossProducts.of(self.x, self._y, weights))
-        return self._solve(posed, n_rows, total)
+        return posed, n_rows, total
 
     def _pose_gram(self, products: CrossProducts) -> _Posed:
         p = len(products.varies)
@@ -114,7 +130,9 @@ class Solver:
             raise InputError("y is too large or too small to square: rescale it")
         return math.sqrt(spread), NullModel(centre, 0.0, spread / 2)
 
-    def _solve(self, posed: _Posed, n_rows: int, total_weight: float) -> Path:
+    def _solve(
+        self, posed: _Posed, n_rows: int, total_weight: float, alpha: float, end: float
+    ) -> Path:
         settings, p = self.settings, self.x.shape[1]
         if settings.lambdas is None:
             lambdas = np.full(settings.nlambda, FIRST_LAMBDA)
@@ -123,7 +141,7 @@ class Solver:
         coarse = self._design.coarse if isinstance(self._design, Columns) else NO_COARSE_COPY
         sets = np.zeros((4, p), dtype=np.uint32)
         work = layout.Work(posed.matrix, coarse, posed.terms, posed.rows, sets, self.stop)
-        states = self._states(posed.null, n_rows)
+        states = self._states(posed.null, n_rows, alpha, end / posed.y_scale)
         shifts, ratios = np.empty((2, len(lambdas)))
         betas = solve_path(states, work, lambdas, shifts, ratios)
 
@@ -146,7 +164,7 @@ class Solver:
             warning=warning,
         )
 
-    def _states(self, null: NullModel, n_rows: int) -> layout.State:
+    def _states(self, null: NullModel, n_rows: int, alpha: float, end: float) -> layout.State:
         settings, control = self.settings, self.settings.control
         given = (
             FAMILIES.index(settings.family),
@@ -154,8 +172,9 @@ class Solver:
             settings.covariance_mode,
             not self._gaussian and not settings.modified_newton,
             not self._gaussian and settings.intercept,
-            settings.alpha,
+            alpha,
             _lambda_step(n_rows, self.x.shape[1], settings),
+            end,
             control.thresh * (1.0 if self._gaussian else null.half_deviance),
             control.maxit,
             control.dfmax,

@@ -9,6 +9,7 @@ import numpy as np
 from pyimpl._errors import FitWarning, InputError
 from pyimpl._inputs import check_varies, flag, whole_number
 from pyimpl._problem import Problem, regression_problem, resolve_inputs
+from pyimpl._threads import one_blas_thread
 from pyimpl._types import Floats, Ints, Selection
 from pyimpl.pca.compress import stand_in
 from pyimpl.pls import solvers
@@ -57,7 +58,8 @@ def pcr(
     """
     problem = regression_problem(*resolve_inputs(x, y, formula=formula, data=data), subset=subset)
     split = choose_segments(problem.x.rows, validation, segments, segment_type, length_seg, rng)
-    return _fit(_PCR, problem, flag(center, "center"), flag(scale, "scale"), ncomp, *split)
+    with one_blas_thread(when=validation != "none"):
+        return _fit(_PCR, problem, flag(center, "center"), flag(scale, "scale"), ncomp, *split)
 
 
 def plsr(
@@ -82,7 +84,8 @@ def plsr(
     """
     problem = regression_problem(*resolve_inputs(x, y, formula=formula, data=data), subset=subset)
     split = choose_segments(problem.x.rows, validation, segments, segment_type, length_seg, rng)
-    return _fit(_PLSR, problem, flag(center, "center"), flag(scale, "scale"), ncomp, *split)
+    with one_blas_thread(when=validation != "none"):
+        return _fit(_PLSR, problem, flag(center, "center"), flag(scale, "scale"), ncomp, *split)
 
 
 def _sample(problem: Problem, center: bool, scale: bool) -> Sample:

@@ -1,22 +1,14 @@
 """Each training fold, centred and scaled by its own rows and shrunk to a small square problem."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from pyimpl._errors import InputError
+from pyimpl._triangles import exceeds, triangle, triangle_by_qr
 from pyimpl._types import Floats, Ints, Labels
-from pyimpl.pca.compress import (
-    block_slices,
-    column_means,
-    column_norms,
-    exceeds,
-    shifted_blocks,
-    triangle,
-    triangle_by_qr,
-)
+from pyimpl.pca.compress import column_means, column_norms, shifted_blocks
 from pyimpl.pca.svd import uneven_units
 from pyimpl.pls.solvers import Problems, stacked
 
@@ -122,18 +114,17 @@ def _in_row_space(
     """A wide fold, turned so that it needs only as many columns as it has rows."""
     order, n_training = np.concatenate([training, held]), len(training)
 
-    def blocks() -> Iterator[Floats]:
-        for columns in block_slices(len(divisors), len(order)):
-            block = sample.table[:, :-2][order, columns]
-            block -= shift[:-1][columns]
-            block /= divisors[columns]
-            if sample.center:
-                # Centred rows are dependent, which would always rule out the Gram matrix. So they
-                # are moved a little off centre here, and back below.
-                block += column_norms(block[:n_training]) / n_training
-            yield block.T
+    def turned(columns: slice) -> Floats:
+        block = sample.table[:, :-2][order, columns]
+        block -= shift[:-1][columns]
+        block /= divisors[columns]
+        if sample.center:
+            # Centred rows are dependent, which would always rule out the Gram matrix. So they
+            # are moved a little off centre here, and back below.
+            block += column_norms(block[:n_training]) / n_training
+        return block.T
 
-    x = triangle(blocks).T[None, :, :n_training]
+    x = triangle(turned, len(divisors), len(order)).T[None, :, :n_training]
     if sample.center:
         x = x - x[:, :n_training].mean(axis=1)
     y = recentred(sample.table[training, -2] - shift[-1], sample.center)[None]

@@ -15,6 +15,8 @@ X = RANDOM.standard_normal((12_000, 100))
 Y = X[:, :5].sum(axis=1) + RANDOM.standard_normal(len(X))
 FOLDS = pyimpl.train_control("cv", number=3)
 CALLS = {
+    "cv_glmnet": lambda: pyimpl.cv_glmnet(X, Y, nfolds=3, rng=1).cvm,
+    "pcr": lambda: pyimpl.pcr(X, Y, validation="CV", segments=3, rng=1).rmsep(),
     "train lm": lambda: pyimpl.train(X, Y, method="lm", tr_control=FOLDS, rng=1).coef(),
     "train glmnet": lambda: pyimpl.train(X, Y, method="glmnet", tr_control=FOLDS, rng=1).results,
     "cv_regsubsets": lambda: pyimpl.cv_regsubsets(X, Y, method="forward", nfolds=3, rng=1).scores,

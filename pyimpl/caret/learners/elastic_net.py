@@ -1,7 +1,5 @@
 """method="glmnet": each alpha's own default path, read at the grid's lambdas by interpolation."""
 
-import copy
-import dataclasses
 import functools
 import threading
 import warnings
@@ -12,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import FitWarning
-from pyimpl._inputs import number
+from pyimpl._inputs import number, take_rows
 from pyimpl._types import Floats, Ints
 from pyimpl.caret.learners.base import Grid, Learner, Options, Predictor, Rows, Split, Tuning
-from pyimpl.elnet import Observations, Path, Settings, check_settings, fit_path, glmnet
+from pyimpl.elnet import Observations, Settings, check_settings, fit_path, glmnet
 from pyimpl.elnet.solver import Solver
 
 
@@ -33,10 +31,9 @@ class ElasticNet(Learner):
 
     def predictor(self, rows: Rows, grid: Grid, options: Options) -> Predictor:
         settings = check_settings(rows.columns, **options)
-        paths = [
-            (dataclasses.replace(settings, alpha=alpha), grid["lambda"][grid["alpha"] == alpha])
-            for alpha in np.unique(grid["alpha"]).tolist()
-        ]
+        alphas = np.unique(grid["alpha"]).tolist()
+        lambdas = [grid["lambda"][grid["alpha"] == alpha] for alpha in alphas]
+        ends = dict(zip(alphas, map(np.min, lambdas), strict=True))
         of_all_rows = functools.cache(lambda: _solver(rows, settings))
         lock = threading.Lock()  # so that it is built once
 
@@ -44,11 +41,14 @@ class ElasticNet(Learner):
             if split.is_plain_fold:
                 held_out = split.resample.held_out
                 with lock:
-                    solver, newx = of_all_rows(), rows.x[held_out]
+                    solver, newx = of_all_rows(), take_rows(rows.x, held_out)
             else:
                 training, newx = split.prepared()
                 solver, held_out = _solver(training, settings), None
-            return np.hstack([_path(solver, each, held_out).link(newx, s) for each, s in paths])
+            paths = solver.fit_each(ends, held_out)
+            for cause in filter(None, (path.warning for path in paths)):
+                warnings.warn(f"in a resample, {cause}", FitWarning, stacklevel=1)
+            return np.hstack([path.link(newx, s) for path, s in zip(paths, lambdas, strict=True)])
 
         return predict
 
@@ -70,16 +70,6 @@ class ElasticNet(Learner):
 
 def _solver(rows: Rows, settings: Settings) -> Solver:
     return Solver(rows.x, Observations.plain(rows.y, rows.weights), settings)
-
-
-def _path(shared: Solver, settings: Settings, held_out: Ints | None) -> Path:
-    """What the solver prepared from x does not depend on alpha, so all alphas share it."""
-    solver = copy.copy(shared)
-    solver.settings = settings
-    path = solver.fit(held_out)
-    if path.warning:
-        warnings.warn(f"in a resample, {path.warning}", FitWarning, stacklevel=1)
-    return path
 
 
 LEARNERS = {"glmnet": ElasticNet("glmnet")}

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pyimpl.elnet.kernels.leaves import leaf
+from pyimpl._kernels import kernel
 
 # log 2 in two parts. The first has so few bits that its multiples are exact.
 _LOG2_HIGH, _LOG2_LOW = 0.693145751953125, 1.4286068203094173e-06
@@ -14,7 +14,7 @@ _MANTISSA_BITS, _EXPONENT_BIAS = 52, 1023
 _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
-@leaf(inline=True)
+@kernel(inline=True, allocates=False)
 def exp(x: float) -> float:
     """For ``abs(x)`` up to 708."""
     doublings = np.rint(x * (1 / math.log(2)))
@@ -26,7 +26,7 @@ def exp(x: float) -> float:
     return total * float(np.int64(exponent << _MANTISSA_BITS).view(np.float64))
 
 
-@leaf(inline=True)
+@kernel(inline=True, allocates=False)
 def log(x: float) -> float:
     """For a positive, normal ``x``."""
     bits = np.float64(x).view(np.int64)

@@ -3,9 +3,9 @@
 import math
 import sys
 
+from pyimpl._kernels import kernel
 from pyimpl._types import Floats
 from pyimpl.elnet.kernels.elementary import exp, log
-from pyimpl.elnet.kernels.leaves import leaf
 from pyimpl.elnet.kernels.state import (
     BINOMIAL,
     LINK,
@@ -22,18 +22,18 @@ CERTAIN_LOGIT = math.log(1 / LEAST_PROBABILITY - 1)
 LARGEST_LOG_MEAN = math.log(0.1 * sys.float_info.max)
 
 
-@leaf(inline=True)
+@kernel(inline=True, allocates=False)
 def _clipped(value: float, limit: float) -> float:
     return max(-limit, min(value, limit))
 
 
-@leaf()
+@kernel(allocates=False)
 def is_saturated(state: State) -> bool:
     """Whether every probability is as good as 0 or 1."""
     return state.family == BINOMIAL and state.total_working_weight <= LEAST_PROBABILITY
 
 
-@leaf(reorder_sums=True)
+@kernel(reorder_sums=True, allocates=False)
 def linearise(state: State, rows: Floats) -> None:
     """Set the means, the working weights and the residuals from the linear predictor."""
     total = 0.0
@@ -57,7 +57,7 @@ def linearise(state: State, rows: Floats) -> None:
             rows[RESIDUAL, i] = rows[WEIGHT, i] * (rows[RESPONSE, i] - rows[MEAN, i])
 
 
-@leaf(reorder_sums=True)
+@kernel(reorder_sums=True, allocates=False)
 def deviance_ratio(state: State, rows: Floats) -> float:
     loss = 0.0
     if state.family == BINOMIAL:

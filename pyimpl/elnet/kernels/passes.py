@@ -1,7 +1,7 @@
 """One pass of coordinate descent, from a Gram matrix or from residuals."""
 
+from pyimpl._kernels import kernel
 from pyimpl._types import Floats
-from pyimpl.elnet.kernels.leaves import leaf
 from pyimpl.elnet.kernels.state import (
     ACTIVE,
     BETA,
@@ -25,7 +25,7 @@ Four = tuple[float, float, float, float]
 Block = tuple[int, int, int, int]
 
 
-@leaf(reorder_sums=True, inline=True)
+@kernel(reorder_sums=True, inline=True, allocates=False)
 def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) -> float:
     """Set coefficient ``k`` to its best value given the others, and return the change."""
     old, curvature = terms[BETA, k], terms[CURVATURE, k]
@@ -51,7 +51,7 @@ def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) ->
     return change
 
 
-@leaf(reorder_sums=True, inline=True)
+@kernel(reorder_sums=True, inline=True, allocates=False)
 def gram_pass(
     state: State, gram: Floats, terms: Floats, sets: Members, which: int, count: int
 ) -> None:
@@ -67,7 +67,7 @@ def gram_pass(
                 terms[GRADIENT, j] -= change * gram[k, j]
 
 
-@leaf(reorder_sums=True)
+@kernel(reorder_sums=True, allocates=False)
 def residual_pass(
     state: State, x: Floats, terms: Floats, rows: Floats, sets: Members, which: int, count: int
 ) -> None:
@@ -107,7 +107,7 @@ def residual_pass(
         _move_intercept(state, rows)
 
 
-@leaf(reorder_sums=True, inline=True)
+@kernel(reorder_sums=True, inline=True, allocates=False)
 def _shift_fit(
     state: State, x: Floats, rows: Floats, block: Block, centres: Four, changes: Four
 ) -> None:
@@ -121,7 +121,7 @@ def _shift_fit(
         rows[RESIDUAL, i] -= rows[WORKING_WEIGHT, i] * shift
 
 
-@leaf(reorder_sums=True)
+@kernel(reorder_sums=True, allocates=False)
 def _move_intercept(state: State, rows: Floats) -> None:
     total = 0.0
     for i in range(rows.shape[1]):

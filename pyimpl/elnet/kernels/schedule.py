@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from pyimpl._kernels import kernel
 from pyimpl._types import Floats
-from pyimpl.elnet.kernels.leaves import leaf
 from pyimpl.elnet.kernels.likelihood import deviance_ratio, is_saturated, linearise
 from pyimpl.elnet.kernels.passes import gram_pass, residual_pass
 from pyimpl.elnet.kernels.state import (
@@ -82,6 +81,8 @@ def solve_path(
         may_end = state.lambda_step > 0 and state.n_points >= state.mnlam
         if may_end and (nonzero > state.dfmax or _has_levelled(state, ratios, point)):
             break
+        if may_end and point >= 2 and lambdas[point] < state.least_lambda:
+            break
     return path
 
 
@@ -110,7 +111,7 @@ def _solve_point(state: State, work: Work) -> None:
             return
 
 
-@leaf()
+@kernel(allocates=False)
 def _descend(state: State, work: Work, which: int) -> None:
     """Settle the active list, until a pass over the whole strong set changes next to nothing."""
     matrix, _, terms, rows, sets, stop = work

@@ -46,6 +46,7 @@ SETTINGS = [
     ("moves_intercept", np.bool_),
     ("alpha", np.float64),
     ("lambda_step", np.float64),  # 0 if the lambdas are supplied
+    ("least_lambda", np.float64),  # the caller has no use for the path below it
     ("tolerance", np.float64),
     ("maxit", np.int64),
     ("dfmax", np.int64),

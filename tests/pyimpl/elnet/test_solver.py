@@ -95,7 +95,7 @@ def test_working_in_blocks_of_rows_changes_nothing(problem, monkeypatch, grouped
     x, y = problem(1, 200, 5)
     options = {"rng": 1, "nfolds": 3, "grouped": grouped, "weights": np.arange(200) % 3}
     reference = cv_glmnet(x, y, **options)
-    monkeypatch.setattr(designs, "_BLOCK_ENTRIES", 1)
+    monkeypatch.setattr("pyimpl._triangles._GRAM_ENTRIES", 1)
     monkeypatch.setattr("pyimpl.elnet.validation._ROWS_AT_ONCE", 11)
     candidate = cv_glmnet(x, y, **options)
     assert_allclose([candidate.cvm, candidate.cvsd], [reference.cvm, reference.cvsd], rtol=1e-10)
