@@ -34,7 +34,7 @@ def _choose_size(x: pd.DataFrame, y: Any, method: Any) -> tuple[Results, Any]:
 
 def cubic_subsets() -> Results:
     x, cubic, _ = _powers()
-    results = {}
+    results: Results = {}
     for method in "exhaustive", "forward", "backward":
         sizes, coef = _choose_size(x, cubic, method)
         results |= {f"ex8.sizes_{method}": sizes, f"ex8.bic_coef_{method}": coef}

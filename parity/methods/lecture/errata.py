@@ -13,9 +13,9 @@ _PAGE = """\
 # Errata of the lecture
 
 The lecture is Esam Mahdi's *Linear Model Selection and Regularization* (Data Analytics, ECMP 5005,
-Carleton University, 10 November 2023). `parity run lecture` checks {checked} of its claims as printed,
-in R and in Python: {holds} hold, {caveats} hold with a caveat, and {errata} are errata. For {unprinted} it prints
-no value, so only R and Python are compared.
+Carleton University, 10 November 2023). `parity run lecture` checks {checked} of its claims
+as printed, in R and in Python: {holds} hold, {caveats} have a caveat, and {errata} are errata.
+For {unprinted} it prints no value, so only R and Python are compared.
 
 A printed number must be R's, rounded to the digits printed, and up to sign for an eigenvector. A
 formula is worked out in R and must equal R's own function to 6 digits, after any

@@ -66,7 +66,9 @@ CLAIMS = {
         "PRESS gives the same 18 steps too.",
         off=[Printed("18 18")],
         kind=CAVEAT,
-        note="PRESS takes another path. The values count the sizes that agree, forward and backward.",
+        note=(
+            "PRESS takes another path. The values count the sizes that agree, forward and backward."
+        ),
     ),
     "step.stop_rules": Claim(
         "One final model meets the p-value rule and has the lowest criterion.",
@@ -251,7 +253,16 @@ CLAIMS = {
 }
 # These have no case, and so never count as a pass.
 UNCHECKED = {
-    "sub.plot_rss": "It is about a picture. The slide names RSS among the plots, but `plot.regsubsets` has no such scale: use `summary(fit)$rss`.",
-    "sub.code_names": "There is no number. `req.summary`, `reqfit.full` and `per()` are probably slips of the extraction, for `reg.summary`, `regfit.full` and `pcr()`.",
-    "reg.ridge_eq2": "Equation (2), the ridge objective, is missing from the extracted text. `reg.ridge` checks its solution.",
+    "sub.plot_rss": (
+        "It is about a picture. The slide names RSS among the plots, but `plot.regsubsets` "
+        "has no such scale: use `summary(fit)$rss`."
+    ),
+    "sub.code_names": (
+        "There is no number. `req.summary`, `reqfit.full` and `per()` are probably slips of "
+        "the extraction, for `reg.summary`, `regfit.full` and `pcr()`."
+    ),
+    "reg.ridge_eq2": (
+        "Equation (2), the ridge objective, is missing from the extracted text. `reg.ridge` "
+        "checks its solution."
+    ),
 }
