@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from parity import conformance
@@ -14,7 +15,7 @@ from parity.checking.examining import Examiner
 from parity.checking.fuzzing import MOST_DRAWS, fuzzed
 from parity.checking.judging import Trial
 from parity.checking.notes import notes_on
-from parity.checking.own_data import problems_on
+from parity.checking.own_data import trials_on
 from parity.checking.process import PortProcess
 from parity.checking.sources import source_of
 from parity.checking.terms import Terms
@@ -47,7 +48,8 @@ def check(
     problem that differs is shrunk, and written as a test in ``save_in``. ``timeout`` is the seconds
     that one call of the port may take.
     """
-    contract, given = conformance.contract(method), dict(given or {})
+    contract = conformance.contract(method)
+    given = {name: _as_input(name, value) for name, value in (given or {}).items()}
     _check_numbers(digits, fuzz, seed, timeout)
     if unknown := given.keys() - (contract.inputs.keys() - {"x", "y"}):
         known = ", ".join(contract.options)
@@ -67,8 +69,7 @@ def check(
             trials, skipped, notes = stored_trials(examiner)
             evidence = []
         else:
-            problems, notes = problems_on(data, response, terms)
-            trials, skipped = examiner.examine_all(problems, LiveR()), []
+            (trials, notes), skipped = trials_on(data, response, examiner), []
             evidence = _evidence(examiner) if any(not trial.result for trial in trials) else []
         _refuse_malformed(trials)
         if fuzz:
@@ -107,6 +108,11 @@ def as_run(trials: list[Trial], terms: Terms, skipped: list[str], notes: list[st
     return Run(title, results, (*notes_on(trials, terms, skipped), *notes))
 
 
+def _as_input(name: str, value: Any) -> Any:
+    is_vector = isinstance(value, list | tuple | pd.Series) and name != "segments"
+    return np.asarray(value) if is_vector else value
+
+
 def _evidence(examiner: Examiner) -> list[Trial]:
     """The stored cases and probes tell causes apart far better than one table can."""
     try:
@@ -123,7 +129,7 @@ def _refuse_malformed(trials: list[Trial]) -> None:
 
 
 def _check_numbers(digits: Any, fuzz: Any, seed: Any, timeout: Any) -> None:
-    if not isinstance(digits, Real) or not 0 < digits <= ALL_DIGITS:
+    if not isinstance(digits, Real) or not 0 < float(digits) <= ALL_DIGITS:
         raise ParityError(f"digits must be above 0 and at most {ALL_DIGITS:g}, not {digits!r}")
     if not isinstance(fuzz, Integral) or not 0 <= int(fuzz) <= MOST_DRAWS:
         raise ParityError(f"fuzz must be a whole number from 0 to {MOST_DRAWS}, not {fuzz!r}")

@@ -1,5 +1,6 @@
 """Handing a port's answers to the diagnosis, and putting its findings into the results."""
 
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from parity.checking.examining import Examiner
-from parity.checking.judging import Trial, tidied
+from parity.checking.judging import Trial, compare, tidied
+from parity.checking.terms import Terms
 from parity.comparison.aligning import align
 from parity.comparison.pairs import Pair
+from parity.comparison.tolerances import CLOSING_SINGLE_PRECISION
 from parity.diagnosis.causes import Diagnosis, Explainer
 from parity.diagnosis.closeness import digits_between
 from parity.diagnosis.evidence import R_WAY, Observation
@@ -33,7 +36,7 @@ def diagnose(trials: Sequence[Trial], examiner: Examiner) -> None:
         ]
         order = list(terms.contract.quantities)
         observations.sort(key=lambda seen: (order.index(seen.quantity), not seen.probe))
-        source = terms.signature.code + terms.signature.home_code
+        source = terms.signature.all_code
         explainer = Explainer(terms.contract.name, observations, source, loose)
         for trial in differing:
             observed = {seen.quantity for seen in observations if seen.case == trial.id}
@@ -50,9 +53,10 @@ def _mismatches(trial: Trial) -> set[str]:
 def _record(trial: Trial, diagnosis: Diagnosis) -> None:
     message = trial.result.message
     if diagnosis.unexplained:
+        which = "other quantity" if diagnosis.causes else "quantity"
         message += (
-            "\nunexplained: no known cause closes the gap. The earliest "
-            f"{'other ' if diagnosis.causes else ''}quantity that diverges is {diagnosis.unexplained[0]}."
+            "\nunexplained: no known cause closes the gap. "
+            f"The earliest {which} that diverges is {diagnosis.unexplained[0]}."
         )
     trial.result = replace(trial.result, message=message, causes=tuple(diagnosis.causes))
 
@@ -62,7 +66,12 @@ def _tightened(
 ) -> tuple[dict[str, dict[str, Any]], dict[tuple[str, str], str]]:
     """The port's answers once its solver converges, and its settings wherever that moved one."""
     terms, tight, loose = examiner.terms, {}, {}
-    for trial in trials if terms.contract.recipe.unfinished else ():
+    if not terms.contract.recipe.unfinished:
+        return {}, {}
+    deadline = time.monotonic() + examiner.brief_seconds
+    for trial in sorted(trials, key=lambda trial: not trial.problem.probe):
+        if time.monotonic() > deadline:
+            break
         arguments = terms.arguments(trial.inputs)
         reply = examiner.process.call(arguments, seconds=examiner.brief_seconds, tighten=True)
         if reply.hung:
@@ -70,18 +79,25 @@ def _tightened(
         if not reply.settings or reply.quantities.keys() != trial.quantities.keys():
             continue
         tight[trial.id] = quantities = tidied(reply.quantities, trial, terms)
-        for name, value in quantities.items():
-            before, after = (
-                _values(v, trial.reference[name]) for v in (trial.quantities[name], value)
-            )
-            # A margin, since the verdict's floors are stricter than the diagnosis's.
-            if (
-                before is not None
-                and after is not None
-                and digits_between(before, after) < terms.digits + 1
-            ):
+        for name in quantities:
+            if _moved(name, trial, quantities[name], terms):
                 loose[trial.id, name] = reply.settings
     return tight, loose
+
+
+def _moved(name: str, trial: Trial, converged: Any, terms: Terms) -> bool:
+    """Whether stopping early would fail the port even if nothing else were amiss."""
+    reference = trial.reference
+    before, after = (_values(v, reference[name]) for v in (trial.quantities[name], converged))
+    if before is None or after is None:
+        return False
+    if "float32" in terms.signature.all_code:
+        return digits_between(before, after) < CLOSING_SINGLE_PRECISION.digits
+    if after.shape != np.shape(reference[name]):
+        return digits_between(before, after) < terms.digits
+    return not compare({name: before}, trial, terms, {**reference, name: after}) or bool(
+        compare({name: after}, trial, terms, reference)
+    )
 
 
 def _observations(
@@ -93,7 +109,7 @@ def _observations(
         value, reference = _values(returned, trial.reference[name]), trial.reference[name]
         # pyimpl may speak for R only where it has reproduced R's answer.
         own = Observation(trial.id, name, np.asarray(reference, dtype=float), False, recipe, bench)
-        if value is not None and _reproduces(own):
+        if value is not None and own.closed_by(R_WAY):
             yield Observation(
                 trial.id,
                 name,
@@ -102,12 +118,8 @@ def _observations(
                 recipe,
                 bench,
                 probe=trial.problem.probe,
-                mentions_float32="float32" in terms.signature.code,
+                mentions_float32="float32" in terms.signature.all_code,
             )
-
-
-def _reproduces(own: Observation) -> bool:
-    return own.closed_by(R_WAY)
 
 
 def _values(returned: Any, reference: Any) -> Floats | None:

@@ -21,8 +21,9 @@ from parity.verdicts import Verdict
 
 # What it means to match only R's unfinished answers.
 _TOLD = {
-    "direct": "R stops early at its default threshold, and is {} digits from the optimum (default_thresh)",
-    "path": "R interpolates along its own path and clamps beyond it, and is {} digits from the "
+    "direct": "R stops early at its default threshold, and has {} digits of the optimum "
+    "(default_thresh)",
+    "path": "R interpolates along its own path and clamps beyond it, and has {} digits of the "
     "optimum (coef_s_interpolated, coef_s_clamped)",
 }
 
@@ -39,6 +40,7 @@ class Trial:
     reply: Reply | None = None
     quantities: dict[str, Any] = field(default_factory=dict)  # the reply's, tidied
     matches: tuple[str, ...] = ()  # the readings that the port agrees with
+    nearest: str = ""  # the reading that the result shows
     result: CaseResult = field(init=False)
 
     def __post_init__(self) -> None:
@@ -76,7 +78,7 @@ def judge(trial: Trial, terms: Terms, reply: Reply) -> None:
     reading = max(
         reversed(trial.matches or list(comparisons)), key=lambda r: _nearness(comparisons[r])
     )
-    comparison = comparisons[reading]
+    trial.nearest, comparison = reading, comparisons[reading]
     verdict, lines = comparison.verdict, [repr(comparison)]
     if comparison:
         lines = _about_agreement(trial, terms, reading)
@@ -172,7 +174,7 @@ def _relabelled(value: Any, reference: Any) -> Any:
     for at, (own, wanted) in enumerate(zip(value.axes, reference.axes, strict=False)):
         ours, theirs = axis_labels(own), axis_labels(wanted)
         if ours and theirs and _only_renamed(ours, theirs):
-            value = value.set_axis(pd.RangeIndex(len(ours)), axis=at)
+            value = value.set_axis(pd.RangeIndex(len(ours)), axis="columns" if at else "index")
     return value
 
 

@@ -64,9 +64,7 @@ def _quantities(trials: Sequence[Trial], terms: Terms) -> Iterator[str]:
         for name in known
         if counts[name] < len(answered)
     ]
-    scope = (
-        "" if len(answered) == len(trials) else f", in the {_cases(len(answered))} that it answered"
-    )
+    scope = "" if len(answered) == len(trials) else f", in {len(answered)} of {_cases(len(trials))}"
     yield (
         f"{terms.name} agrees on {len(agreeing)} of {len(known)} quantities"
         f" at {terms.digits:g} digits{scope}."

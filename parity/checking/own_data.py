@@ -8,16 +8,34 @@ import numpy as np
 import pandas as pd
 
 import pyimpl
-from parity.checking.examining import on_the_spot
+from parity.checking.examining import Examiner, on_the_spot
+from parity.checking.judging import Trial
+from parity.checking.setting_aside import unchecked, why_set_aside
 from parity.checking.terms import Terms
 from parity.conformance.contract import Problem
 from parity.errors import ParityError
+from parity.references.sources import LiveR
 
 _LEAST_ROWS = 3
 _MOST_LEVELS = 100  # more, and the column is a name or a date rather than a factor
 
 
-def problems_on(
+def trials_on(
+    data: pd.DataFrame | Path | str, response: str | None, examiner: Examiner
+) -> tuple[list[Trial], list[str]]:
+    """The trials that count, and notes on what was left out."""
+    problems, notes = _problems(data, response, examiner.terms)
+    trials, reasons = examiner.examine_all(problems, LiveR()), {}
+    for trial in trials:
+        if reason := why_set_aside(trial, examiner.terms):
+            reasons[trial.id] = f"{reason}. {trial.unanswered}".strip()
+    if len(reasons) == len(trials):
+        return [unchecked(trial, reasons[trial.id]) for trial in trials], notes
+    notes += [f"Not checked: {case}, since {reason}" for case, reason in reasons.items()]
+    return [trial for trial in trials if trial.id not in reasons], notes
+
+
+def _problems(
     data: pd.DataFrame | Path | str, response: str | None, terms: Terms
 ) -> tuple[list[Problem], list[str]]:
     """The problems that this port can take, and notes on what was left out of the table."""
@@ -97,4 +115,4 @@ def _response(column: "pd.Series[Any]", notes: list[str]) -> "pd.Series[float]":
         raise ParityError(f"the response {column.name!r} must be numeric, or have two classes")
     coded = _coded(column.astype(str).to_frame()).iloc[:, 0]
     notes.append(f"The response is 1 for {column[coded == 1].iloc[0]!r}, and otherwise 0.")
-    return coded.rename(column.name)
+    return coded.rename(str(column.name))

@@ -22,7 +22,7 @@ from parity.results import CaseResult
 from parity.rside.session import Answer, Question
 from parity.values.text import from_plain, to_plain
 
-_TEST = '''"""A random problem on which a port differed from R's {method}, made small by `parity check`.
+_TEST = '''"""A problem on which a port differed from R's {method}, from `parity check --fuzz`.
 
 Run it with pytest or python. It needs no R: the answers below were written by R {version}.
 """
@@ -109,7 +109,7 @@ def _finding_the_port(source: PortSource, folder: Path) -> tuple[str, str]:
         return "", f"PORT = {source.module + ':' + source.name!r}"
     frozen = base64.b64encode(source.pickles[0]).decode()
     return "import base64\nimport pickle\n", (
-        "# The function had no file to import, so this is a copy. Put the mended one in its place.\n"
+        "# The function had no file to import, so this is a copy. Replace it once mended.\n"
         f"PORT = pickle.loads(base64.b64decode({frozen!r}))"
     )
 

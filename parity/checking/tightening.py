@@ -1,12 +1,17 @@
-"""Running a port with its libraries' solvers told to converge, to see whether that was the cause."""
+"""Running a port with its solver told to converge, to see whether stopping early was the cause."""
 
 import contextlib
 import functools
 import inspect
+import re
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 from unittest import mock
+
+import numpy as np
+
+from parity.checking.sources import global_names, with_helpers
 
 _TOL, _ITERATIONS = 1e-13, 30_000
 _FUNCTIONS: dict[tuple[str, str], dict[str, Any]] = {
@@ -14,17 +19,62 @@ _FUNCTIONS: dict[tuple[str, str], dict[str, Any]] = {
     ("sklearn.linear_model", "enet_path"): {"tol": _TOL, "max_iter": _ITERATIONS},
     ("scipy.optimize", "minimize"): {"tol": 1e-16},
 }
-_STATSMODELS = {"cnvrg_tol": _TOL, "maxiter": 500}
+_REGULARIZED = [
+    ("statsmodels.regression.linear_model", "OLS"),
+    ("statsmodels.genmod.generalized_linear_model", "GLM"),
+]
+_STATSMODELS = {"cnvrg_tol": 1e-10, "maxiter": 200}
+_RESTARTS = 4
+_TOLERANCE = re.compile(r"_?(conv_|[ar])?tol(erance)?", re.IGNORECASE)
+_LIMIT = re.compile(
+    r"_?((max|n|num)_?)?(it|iters?|iterations|epochs|sweeps|passes|steps)", re.IGNORECASE
+)
+_LONGER, _LEAST_PASSES = 20, 500
 
 
 @contextlib.contextmanager
-def tightened() -> Iterator[list[str]]:
+def tightened(port: Any) -> Iterator[list[str]]:
     """Gives a list that fills with the settings that were overridden, the outermost call first."""
     found: list[str] = []
     with contextlib.ExitStack() as patches:
         for owner, name, wrapped in _replacements(found):
             patches.enter_context(mock.patch.object(owner, name, wrapped))
+        own = [_tighten_own(function, patches) for function in with_helpers(port)]
         yield found
+        found += filter(None, own)
+
+
+def _tighten_own(function: Any, patches: contextlib.ExitStack) -> str:
+    """A hand-written solver's settings, where they are defaults or constants with telling names."""
+    if not inspect.isfunction(function):
+        return ""
+    code, home = function.__code__, function.__globals__
+    defaults = function.__defaults__ or ()
+    positional = code.co_varnames[code.co_argcount - len(defaults) : code.co_argcount]
+    own = dict(zip(positional, defaults, strict=True))
+    patches.callback(setattr, function, "__defaults__", function.__defaults__)
+    function.__defaults__ = tuple((own | _tighter(own)).values()) or None
+    constants = {name: home[name] for name in global_names(code) if name in home}
+    keywords = function.__kwdefaults__ or {}
+    for space, values in (home, constants), (keywords, dict(keywords)):
+        own |= values
+        if changes := _tighter(values):
+            patches.callback(space.update, {name: values[name] for name in changes})
+            space.update(changes)
+    return (
+        _spelt(function.__name__, {name: own[name] for name in _tighter(own)})
+        if _tighter(own)
+        else ""
+    )
+
+
+def _tighter(settings: dict[str, Any]) -> dict[str, Any]:
+    numbers = {name: value for name, value in settings.items() if type(value) in (int, float)}
+    tolerances = {
+        name: _TOL for name in numbers if _TOLERANCE.fullmatch(name) and numbers[name] > _TOL
+    }
+    limits = (name for name in numbers if _LIMIT.fullmatch(name) and numbers[name] < _ITERATIONS)
+    return tolerances | {name: max(int(numbers[name]) * _LONGER, _LEAST_PASSES) for name in limits}
 
 
 def _replacements(found: list[str]) -> Iterator[tuple[Any, str, Any]]:
@@ -32,12 +82,10 @@ def _replacements(found: list[str]) -> Iterator[tuple[Any, str, Any]]:
     for kind in [item for item in estimators if inspect.isclass(item) and hasattr(item, "fit")]:
         if {"tol", "max_iter"} <= inspect.signature(kind).parameters.keys():
             yield kind, "fit", _fitting_tightly(kind.fit, found)
-    if regression := sys.modules.get("statsmodels.regression.linear_model"):
-        yield (
-            regression.OLS,
-            "fit_regularized",
-            _overriding(regression.OLS.fit_regularized, _STATSMODELS, found),
-        )
+    for home, name in _REGULARIZED:
+        if model := getattr(sys.modules.get(home), name, None):
+            tight = _overriding(_restarting(model.fit_regularized), _STATSMODELS, found)
+            yield model, "fit_regularized", tight
     for (home, name), settings in _FUNCTIONS.items():
         if original := getattr(sys.modules.get(home), name, None):
             wrapped = _overriding(original, settings, found)
@@ -59,6 +107,21 @@ def _fitting_tightly(fit: Callable[..., Any], found: list[str]) -> Callable[...,
             vars(self).update(own)  # the port may keep this estimator for its next call
 
     return tight_fit
+
+
+def _restarting(fit: Callable[..., Any]) -> Callable[..., Any]:
+    """statsmodels never revisits a slope that has reached 0, unless it starts again."""
+
+    @functools.wraps(fit)
+    def restarted(*arguments: Any, **options: Any) -> Any:
+        for _ in range(_RESTARTS):
+            start, result = options.get("start_params"), fit(*arguments, **options)
+            options["start_params"] = np.array(result.params)
+            if start is not None and np.allclose(start, result.params, rtol=1e-8, atol=0):
+                break
+        return result
+
+    return restarted
 
 
 def _overriding(function: Any, settings: dict[str, Any], found: list[str]) -> Callable[..., Any]:

@@ -34,7 +34,7 @@ class Signature:
     default_none: frozenset[str]
     takes_any: bool  # it has **kwargs
     code: str
-    home_code: str  # of the whole file, where its helpers are
+    all_code: str  # with that of the functions in its file that it calls
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,6 @@ class Reply:
 class Server:
     def load(self, source: sources.PortSource) -> Signature | str:
         """The port's signature, or why it cannot be loaded."""
-        from parity.pipeline import source_code
-
         try:
             self.source, self.port = source, sources.load(source)
             if not callable(self.port):
@@ -66,13 +64,14 @@ class Server:
         named = [
             p for p in self.parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
         ]
+        code, all_code = source.code or sources.code_of(self.port)
         return Signature(
             named=frozenset(p.name for p in named),
             required=frozenset(p.name for p in named if p.default is p.empty),
             default_none=frozenset(p.name for p in named if p.default is None),
             takes_any=any(p.kind is p.VAR_KEYWORD for p in self.parameters.values()),
-            code=source_code(self.port),
-            home_code=source_code(inspect.getmodule(self.port)),  # type: ignore[arg-type]
+            code=code,
+            all_code=all_code,
         )
 
     def call(self, inputs: dict[str, Any], tighten: bool) -> Reply:
@@ -84,7 +83,7 @@ class Server:
         ]
         by_name = {name: value for name, value in given.items() if name not in by_position}
         try:
-            with warnings.catch_warnings(action="ignore"), _solvers(tighten) as settings:
+            with warnings.catch_warnings(action="ignore"), _solvers(self.port, tighten) as settings:
                 returned = self.port(*(given[name] for name in by_position), **by_name)
         except BaseException as error:
             return Reply(finding=f"the port {_raised(error)}")
@@ -102,12 +101,12 @@ class Server:
         return sources.imported_files(self.source.folder)
 
 
-def _solvers(tighten: bool) -> contextlib.AbstractContextManager[list[str]]:
+def _solvers(port: Any, tighten: bool) -> contextlib.AbstractContextManager[list[str]]:
     if not tighten:
         return contextlib.nullcontext([])
     from parity.checking.tightening import tightened
 
-    return tightened()
+    return tightened(port)
 
 
 def _raised(error: BaseException) -> str:
@@ -120,7 +119,7 @@ def _raised(error: BaseException) -> str:
         )
         and "site-packages" not in frame.filename
     ]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    place = f" (in {frames[-1].name}, line {frames[-1].lineno})" if frames else ""
     if isinstance(error, SystemExit):
         return f"called sys.exit({'' if error.code is None else repr(error.code)}){place}"
     return f"raised {type(error).__name__}: {str(error)[:1000]}{place}"

@@ -29,6 +29,10 @@ SAME_UNITS_FLOOR = 1e-3
 # A model whose slopes are all zero has no scale of its own: it gets this much of the response's.
 EMPTY_MODEL_SCALE = 1e-4
 
+# An iterative solver's error is even over the standardised slopes, whatever their sizes. So
+# the floor of a penalised fit is at least this fraction of the response's sd.
+ITERATIVE_FLOOR = 2e-2
+
 # Rounding turns two eigenvectors by about 1e-16 over their relative gap, so this leaves 10 digits.
 TIED_COMPONENTS = 1e-6
 # A singular value (or an eigenvalue of a covariance matrix) this far below the largest is zero.

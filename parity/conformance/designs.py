@@ -41,9 +41,10 @@ def wide() -> Data:
     return correlated(5, rows=19, columns=26, correlation=0.2)
 
 
-def far_from_zero(data: Data) -> Data:
-    """Means of hundreds of sds, which single precision cannot centre."""
-    means = rounded(data["x"].std() * 700, 1)
+def far_from_zero(sds: float = 700) -> Data:
+    """Means of many sds, which single precision cannot centre."""
+    data = correlated(1)
+    means = rounded(data["x"].std() * sds, 1)
     return labelled((data["x"] + means).round(8), data["y"])
 
 

@@ -9,7 +9,7 @@ from parity.comparison.tolerances import CLOSING_ONE_NUMBER
 from parity.diagnosis import general
 from parity.diagnosis.closeness import digits_between
 from parity.diagnosis.evidence import R_WAY, Hypothesis, Observation
-from parity.diagnosis.recipes import Summary, Switch
+from parity.diagnosis.recipes import Floats, Summary, Switch
 from parity.diagnosis.search import Search
 from parity.results import Cause
 
@@ -64,6 +64,8 @@ class Explainer:
     def _causes(self, seen: Observation) -> list[Cause]:
         rivals = self.search.explanations(seen)
         causes = self._named(seen, rivals)
+        if rivals and not causes and seen.in_single_precision:
+            causes = self._named(seen, [frozenset({(general.PRECISION, "float32")})])
         if rivals and (settings := self.loose.get((seen.case, seen.quantity))):
             return [*causes, _cause(STOPPED_EARLY, f"it has {settings}")]
         return causes or self._unfinished(seen) or self._mixed_signs(seen) or self._constant(seen)
@@ -96,7 +98,9 @@ class Explainer:
         """The port is exact where one pass is enough, and here it is on its way to the optimum."""
         unfinished, hypothesis = seen.recipe.unfinished, self.search.so_far
         probes = [other for other in self.observations if other.probe and not other.is_choice]
-        if not unfinished or not probes or not all(o.closed_by(hypothesis) for o in probes):
+        if not unfinished or not probes or not all(o.is_exactly(hypothesis) for o in probes):
+            return []
+        if seen.in_single_precision:  # which also leaves a value near the optimum
             return []
         # The probes are Gaussian, and say nothing of another family's code.
         if seen.bench.inputs.get("family", "gaussian") != "gaussian" or seen.is_choice:
@@ -120,8 +124,8 @@ class Explainer:
         ]
         if seen not in signed or len(signed) < 2 or not all(o.closed_by(R_WAY) for o in signed):
             return []
-        signs = [np.sign((o.value * np.asarray(o.recomputed(R_WAY))).sum(axis=0)) for o in signed]
-        return [] if np.array_equal(*signs) else [_cause(MIXED_SIGNS[self.method])]
+        of_loadings, of_scores = map(_signs, signed)
+        return [] if np.array_equal(of_loadings, of_scores) else [_cause(MIXED_SIGNS[self.method])]
 
     def _constant(self, seen: Observation) -> list[Cause]:
         """One number cannot show a constant factor or offset, but several cases together can."""
@@ -144,6 +148,14 @@ class Explainer:
             if len({float(o.value) for o in same if o.differs}) >= _LEAST_CASES:
                 return [_cause(switch, f"it is {found:.6g}, in `{seen.quantity}`")]
         return []
+
+
+def _signs(seen: Observation) -> Floats:
+    value, recomputed = (
+        seen.recipe.determined(seen.bench, {}, np.asarray(side))
+        for side in (seen.value, seen.recomputed(R_WAY))
+    )
+    return np.sign((value * recomputed).sum(axis=0))
 
 
 def _filled(here: str, seen: Observation) -> str:

@@ -36,20 +36,32 @@ class Observation:
         return self.quantity in self.recipe.choices
 
     @functools.cached_property
+    def branch(self) -> tuple[Any, ...]:
+        """Cases that differ in this, such as ridge and the lasso, may run different code."""
+        named = {k: v for k, v in self.bench.inputs.items() if isinstance(v, str | bool)}
+        return *sorted(named.items()), *map(self._applies, self.recipe.switches)
+
+    def _applies(self, switch: Switch) -> bool:
+        return self.bench.once(switch.when, lambda: switch.when(self.bench.inputs))
+
+    @property
+    def in_single_precision(self) -> bool:
+        return self.mentions_float32 or general.is_single_precision(self.value)
+
+    @functools.cached_property
     def switches(self) -> dict[tuple[str, Any], Switch]:
         """Those that can change this quantity in this case."""
         own = (
             switch
             for switch in self.recipe.switches
-            if self.quantity in (switch.quantities or [self.quantity])
-            and self.bench.once(switch.when, functools.partial(switch.when, self.bench.inputs))
+            if self.quantity in (switch.quantities or [self.quantity]) and self._applies(switch)
         )
         shared = general.general_switches(self.quantity, choice=self.is_choice)
         return {(s.step, s.way): s for s in (*own, *filter(self._could_show, shared))}
 
     def _could_show(self, switch: Switch) -> bool:
         if switch.way == "float32":
-            return self.mentions_float32 or general.is_single_precision(self.value)
+            return self.in_single_precision
         if switch.way == "decimals":
             return general.decimals(self.value) is not None
         return self.value.ndim > 0 or switch.step == general.PRECISION
@@ -61,7 +73,7 @@ class Observation:
         """The recipe's result, before any general cause. None if there is no such recipe."""
         own = frozenset(pair for pair in self.relevant(hypothesis) if not _is_general(pair[0]))
         single = (general.PRECISION, "inputs") in hypothesis
-        bench = self.bench.once("float32", self._in_single_precision) if single else self.bench
+        bench = self.bench.once("float32", self._rounded_bench) if single else self.bench
         return bench.once((own, self.quantity), lambda: self._compute(bench, dict(own)))
 
     def _compute(self, bench: Workbench, ways: dict[str, Any]) -> Floats | None:
@@ -72,7 +84,7 @@ class Observation:
             return None
         return found.squeeze() if found.ndim > self.value.ndim else found
 
-    def _in_single_precision(self) -> Workbench:
+    def _rounded_bench(self) -> Workbench:
         inputs = self.bench.inputs
         rounded = {key: general.in_single_precision(inputs[key]) for key in "xy" if key in inputs}
         return Workbench({**inputs, **rounded})
@@ -92,10 +104,15 @@ class Observation:
             sides = general.adjusted(output, self.value, self.facing(self.value, recomputed))
         if sides is None:
             return False
-        value, recomputed = sides[0], self.facing(*sides)
+        value, recomputed = (self.recipe.determined(self.bench, ways, side) for side in sides)
+        recomputed = self.facing(value, recomputed)
         if ways.get(general.PRECISION) == "decimals":
             return general.is_rounding_of(value, recomputed)
         return digits_between(value, recomputed) >= self._needed(ways)
+
+    def is_exactly(self, hypothesis: Hypothesis) -> bool:
+        digits = digits_between(self.value, self.recomputed(hypothesis))
+        return digits >= tolerances.CLOSING_ONE_NUMBER.digits
 
     def facing(self, value: Floats, recomputed: Floats) -> Floats:
         return facing(value, recomputed) if self.quantity in self.recipe.signed else recomputed

@@ -12,6 +12,7 @@ Adjustment = Callable[[Floats, Floats], tuple[Floats, Floats] | None]
 
 OUTPUT, PRECISION = "output", "precision"
 FITTED = ("factor", "offset")  # these have a free constant, so they need more evidence
+_LAST_RESORTS = ("late", "early", "leading")
 _LEAST_ENTRIES = 3
 _MOST_DECIMALS = 6
 
@@ -57,6 +58,12 @@ def _cut(ours: slice, theirs: slice) -> Adjustment:
     return adjust
 
 
+def _leading(value: Floats, recomputed: Floats) -> tuple[Floats, Floats] | None:
+    if not 0 < value.ndim == recomputed.ndim or value.size < 2:
+        return None
+    return value, recomputed[tuple(map(slice, value.shape))]
+
+
 _ALL, _REST, _MOST = slice(None), slice(1, None), slice(None, -1)
 _COUNT = "Check where the counting starts and ends; the template lists what R returns."
 _R_ORDER = "Return them in R's order, or label them."
@@ -89,6 +96,7 @@ _OUTPUTS: dict[str, tuple[str, str, str, Adjustment]] = {
     "extra last": ("off_by_one", "has an entry after R's last", _COUNT, _cut(_MOST, _ALL)),
     "late": ("off_by_one", "has R's entries one place later", _COUNT, _cut(_REST, _MOST)),
     "early": ("off_by_one", "has R's entries one place earlier", _COUNT, _cut(_MOST, _REST)),
+    "leading": ("truncated", "returns only the first of R's entries", "Return all.", _leading),
 }
 _FLOAT32 = "Keep the data and the arithmetic in float64."
 
@@ -100,8 +108,8 @@ def adjusted(way: str, value: Floats, recomputed: Floats) -> tuple[Floats, Float
 def general_switches(quantity: str, *, choice: bool = False) -> list[Switch]:
     """Among choices, such as nested subsets, one is too easily a permutation of another."""
     found = [
-        # A rotation by one place is a permutation before it is a shift.
-        Switch(id, f"{OUTPUT} {quantity}", way, does, fix, cost=RARE + (way in ("late", "early")))
+        # Where a plainer cause fits as well, such as a rotation by one place, it comes first.
+        Switch(id, f"{OUTPUT} {quantity}", way, does, fix, cost=RARE + (way in _LAST_RESORTS))
         for way, (id, does, fix, _) in _OUTPUTS.items()
         if not (choice and id in ("permutation", "constant_factor", "constant_offset"))
     ]

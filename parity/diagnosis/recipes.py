@@ -87,6 +87,8 @@ class Recipe:
     signed: tuple[str, ...] = ()  # quantities whose columns have arbitrary signs
     # For a method with an iterative solver: could this value be on its way to the recipe's?
     unfinished: Callable[[Workbench, Ways, str, Floats], bool] | None = None
+    # The part of a quantity that rounding does not decide.
+    determined: Callable[[Workbench, Ways, Floats], Floats] = lambda bench, ways, value: value
     effort: int = 6000  # recomputations that one search may spend
 
 
@@ -132,4 +134,5 @@ def held_out(given: Sequence[Any], ways: Ways) -> list[NDArray[np.intp]]:
     rows, way = np.arange(sum(map(len, given))), ways.get("folds")
     if way is None:
         return [np.asarray(fold) for fold in given]
-    return np.array_split(rows, {"consecutive": len(given), "single": len(rows)}.get(way, way))
+    counts = {"consecutive": len(given), "single": len(rows)}
+    return np.array_split(rows, counts.get(way) or int(way))

@@ -1,27 +1,32 @@
 """Searching combinations of switches, and choosing among those that fit by the other cases."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from parity.diagnosis.evidence import R_WAY, Hypothesis, Observation
+from parity.diagnosis.general import FITTED
 from parity.diagnosis.recipes import Switch
 
 _MOST_COST = 5  # of what one search adds to what the earlier ones found
 _MOST_RIVALS = 3  # more than these, and the observation is too weak to tell anything
 _THOROUGH_FAILURES = 2  # after these, a search gets a small part of the effort
 _SMALL_PART = 25
+_LEAST_SHARE = 0.6  # of like cases that a hypothesis must fit
 _TYPICAL_ENTRIES = 600  # of x; a larger problem gets less effort
 
 
 class Search:
-    """Hypotheses for the observations that differ. What fits one case is tried first on the next."""
+    """Hypotheses for the observations that differ. What fits one is tried first on the next."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
         """They come in the order in which the quantities are computed, and probes first."""
         self.observations = observations
         self.pool: dict[Hypothesis, None] = {R_WAY: None}
-        self.so_far = R_WAY
-        self._failures = 0
+        self.so_far = R_WAY  # the best account of the whole port
+        self._by_branch: dict[tuple[Any, ...], Hypothesis] = {}
+        self._failures: Counter[str] = Counter()  # fruitless searches, by quantity
         for seen in observations:
             if seen.differs and all(map(seen.is_descriptive, self._fitting(seen))):
                 self._extend_pool(seen)
@@ -48,44 +53,67 @@ class Search:
         return sum(seen.closed_by(hypothesis) for seen in self.observations)
 
     def _fits(self, hypothesis: Hypothesis, seen: Observation) -> bool:
+        """It closes the gap, and the rest of the evidence shows that this is no accident."""
         if not seen.closed_by(hypothesis):
             return False
         needed = seen.needed_of(hypothesis)
-        if not seen.is_choice and not any(seen.switches[pair].chooses for pair in needed):
+        same = [other for other in self.observations if other.quantity == seen.quantity]
+        alike = [other for other in same if other.branch == seen.branch]
+        if not needed:
             return True
-        # A choice comes out right by chance, so the rest of the evidence must bear it out.
-        alike = [other for other in self.observations if other.quantity == seen.quantity]
-        behind = [o for o in self.observations if o.case == seen.case and not o.is_choice]
-        if (
-            seen.value.size == 1
-            and not behind
-            and sum(o.differs for o in alike) <= seen.cost(needed)
-        ):
-            return not needed
-        bearing = alike + (behind if seen.value.size == 1 else [])
-        return not needed or all(other.closed_by(hypothesis) for other in bearing)
+        if seen.is_choice and seen.value.size == 1:
+            return self._accounts_for_picks(hypothesis, seen)
+        if seen.is_choice or any(seen.switches[pair].chooses for pair in needed):
+            return all(other.closed_by(hypothesis) for other in same)
+        # A bug may look like a convention in a few cases, but not in most, nor on a probe.
+        closed = [other for other in alike if other.closed_by(hypothesis)]
+        if fitted := {pair for pair in needed if pair[1] in FITTED}:  # 1 and 0 fit anything
+            closed = [other for other in closed if not other.closed_by(hypothesis - fitted)]
+        return len(closed) >= _LEAST_SHARE * len(alike) or any(other.probe for other in closed)
+
+    def _accounts_for_picks(self, hypothesis: Hypothesis, seen: Observation) -> bool:
+        """One pick from a grid comes out right by chance, so every case must bear it out."""
+        needed = seen.needed_of(hypothesis)
+        same = [other for other in self.observations if other.quantity == seen.quantity]
+        curves = [o for o in self.observations if o.case == seen.case and not o.is_choice]
+        if not curves:
+            so_far = self.observations[: self.observations.index(same[-1]) + 1]
+            enough = sum(other.differs for other in same) > seen.cost(needed)
+            return enough and all(other.closed_by(hypothesis) for other in so_far)
+        # Another branch may have its own curves, but it picks from them in the same way.
+        picking = frozenset(p for p in needed if not any(p in curve.switches for curve in curves))
+        elsewhere = [_overriding(base, picking) for base in self._by_branch.values()]
+        return all(curve.closed_by(hypothesis) for curve in curves) and all(
+            other.closed_by(hypothesis)
+            or (other.branch != seen.branch and any(map(other.closed_by, elsewhere)))
+            for other in same
+        )
 
     def _extend_pool(self, seen: Observation) -> None:
         found = self._cheapest(seen)
         if not found:
-            self._failures += 1
+            self._failures[seen.quantity] += 1
             return
         needed = [seen.needed_of(hypothesis) for hypothesis in found]
-        merged = [_overriding(self.so_far, hypothesis) for hypothesis in needed]
-        self.pool |= dict.fromkeys([*merged, *found, *needed])
-        self.so_far = max([*merged, *needed, self.so_far], key=self._support)
+        own = [_overriding(self._by_branch.get(seen.branch, R_WAY), each) for each in needed]
+        merged = [_overriding(self.so_far, each) for each in needed]
+        self.pool |= dict.fromkeys([*own, *merged, *found, *needed])
+        self._by_branch[seen.branch] = max([*own, *needed], key=self._support)
+        self.so_far = max([*merged, *own, *needed, self.so_far], key=self._support)
 
     def _cheapest(self, seen: Observation) -> list[Hypothesis]:
         effort = seen.recipe.effort * min(1, _TYPICAL_ENTRIES / seen.bench.x.size)
-        if self._failures >= _THOROUGH_FAILURES:
+        if self._failures[seen.quantity] and self._failures.total() >= _THOROUGH_FAILURES:
             effort /= _SMALL_PART
+        bases = self._by_branch.get(seen.branch, R_WAY), self.so_far, R_WAY
         switches = list(seen.switches.values())
-        left, descriptive = int(effort) + 2 * len(switches), []
+        left = int(effort) + 2 * len(switches)
+        descriptive: list[Hypothesis] = []
         for cost in range(1, _MOST_COST + 1):
             tried = dict.fromkeys(
                 _overriding(base, added)
                 for added in itertools.islice(_combinations(switches, cost), left)
-                for base in (self.so_far, R_WAY)
+                for base in bases
             )
             found = [each for each in itertools.islice(tried, left) if self._fits(each, seen)]
             plain = [each for each in found if not seen.is_descriptive(seen.needed_of(each))]

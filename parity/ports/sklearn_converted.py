@@ -45,7 +45,7 @@ def glmnet(x: Any, y: Any, lambda_: float, alpha: float, weights: Any) -> dict[s
 
 
 def logistic(x: Any, y: Any, lambda_: float, alpha: float) -> dict[str, Any]:
-    """Check it with ``--given family=binomial``. It needs scikit-learn 1.8 for ``l1_ratio`` alone."""
+    """Check it with ``--given family=binomial``. It needs scikit-learn 1.8 or later."""
     z, means, spreads = _standardised(np.asarray(x), None)
     solver = "saga" if alpha else "newton-cholesky"
     model = LogisticRegression(

@@ -31,7 +31,7 @@ def regsubsets(x: Any, y: Any, nvmax: int) -> dict[str, Any]:
         return sm.OLS(y, design[:, [*subset, -1]], hasconst=True).fit(method="qr").ssr
 
     sizes = np.arange(1, nvmax + 1)
-    best = [min(itertools.combinations(range(columns), size), key=rss_of) for size in sizes]
+    best = [min(itertools.combinations(range(columns), int(size)), key=rss_of) for size in sizes]
     rss, total = np.array([rss_of(subset) for subset in best]), rss_of([])
     variance = rss_of(range(columns)) / (rows - columns - 1)
     return {
@@ -60,7 +60,6 @@ def glmnet(x: Any, y: Any, lambda_: float, alpha: float) -> dict[str, Any]:
                 start_params=slopes,
                 cnvrg_tol=1e-11,
                 maxiter=1000,
-                check_step=False,
             ).params,
         )
         if np.allclose(slopes, start, rtol=1e-9, atol=0):

@@ -63,7 +63,8 @@ def _on_data(data: Inputs) -> dict[str, Inputs]:
 
 
 _BLOCKS = designs.by_block(1, 2, 3, 4)
-_SPARSE = seeded(11, rows=41, columns=10)
+# The seeds are such that even the slightest convention moves lambda_min or lambda_1se.
+_SPARSE, _OTHER, _FOR_RIDGE = (seeded(seed, rows=41, columns=10) for seed in (158, 475, 204))
 
 CONTRACTS = [
     Contract(
@@ -80,13 +81,14 @@ CONTRACTS = [
         rules=[],
         problems=[
             _problem("lasso", _SPARSE, 3, 0.4, 0.01, 30),
-            _problem("ridge", _SPARSE, 4, 3, 0.01, 16, alpha=0.0),
+            _problem("lasso-other", _OTHER, 3, 0.4, 0.01, 30),
+            _problem("ridge", _FOR_RIDGE, 4, 3, 0.01, 16, alpha=0.0),
             _problem("mixed", seeded(2), 5, 1, 0.01, 8, alpha=0.3),
             _problem("hitters", designs.hitters, 4, 1.3, 0.02, 12),
             _problem("wide", designs.wide, 3, 0.9, 0.1, 6),
             _problem(
                 "far-from-zero",
-                lambda: designs.far_from_zero(designs.correlated(1)),
+                designs.far_from_zero,
                 3,
                 0.5,
                 0.05,

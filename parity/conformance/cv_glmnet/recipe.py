@@ -45,14 +45,15 @@ def _compute(bench: Workbench, ways: Ways, quantity: str) -> Any:
     shares = np.array([len(fold) for fold in losses]) / len(bench.y)
     cvm = by_fold.mean(axis=0) if "pooling" in ways else shares @ by_fold
     if quantity == "cvm":
-        return cvm
+        return np.sqrt(cvm) if ways.get("loss") == "root" else cvm
     cvsd = _cvsd(by_fold, shares, cvm, losses, ways)
     if quantity == "cvsd":
         return cvsd
     best = int(np.argmin(cvm))
     within = np.flatnonzero(cvm <= cvm[best] + (cvsd if "own cvsd" in ways else cvsd[best]))
     chosen = {"min": best, "1se": within[0], "smallest": within[-1]}
-    return grid[chosen[ways.get(quantity, quantity.removeprefix("lambda_"))]]
+    at = chosen[ways.get(quantity, quantity.removeprefix("lambda_"))]
+    return grid[np.clip(at + ways.get("index", 0), 0, len(grid) - 1)]
 
 
 def _cvsd(by_fold: Floats, shares: Floats, cvm: Floats, losses: list[Floats], ways: Ways) -> Floats:
@@ -172,7 +173,11 @@ RECIPE = Recipe(
             "cv_loss",
             "loss",
             "The default loss is the squared error.",
-            {"rmse": "scores each fold by its RMSE", "mae": "scores by the absolute error"},
+            {
+                "root": "returns the root of cvm",
+                "rmse": "scores each fold by its RMSE",
+                "mae": "scores by the absolute error",
+            },
             cost=RARE,
         ),
         *switches(
@@ -201,6 +206,14 @@ RECIPE = Recipe(
             "gives `lambda_1se` for `lambda_min`",
             "`lambda_min` has the least cvm.",
             quantities=("lambda_min",),
+        ),
+        *switches(
+            "off_by_one",
+            "index",
+            "R counts the positions on the grid from 1, and Python from 0.",
+            {1: "picks the next lambda on the grid", -1: "picks the previous lambda on the grid"},
+            quantities=("lambda_min", "lambda_1se"),
+            cost=RARE,
         ),
         *own_folds(),
         *switches(

@@ -1,13 +1,15 @@
 """``glmnet``: the elastic net at one lambda."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 import pyimpl
 from parity.cases import Inputs, Quantities, r_script
-from parity.comparison.rules import coefficients
+from parity.comparison.rules import Context, Pairs, coefficients
+from parity.comparison.tolerances import ITERATIVE_FLOOR
 from parity.conformance import designs
 from parity.conformance.contract import WEIGHTS, X_AND_Y, Contract, Option, Problem, constant
 from parity.conformance.designs import by_block, orthogonal, seeded, uneven_weights
@@ -40,6 +42,16 @@ def port(
     return {"coef": fit.coef(s=lambda_)}
 
 
+def _solved_by_iteration(pairs: Pairs, context: Context) -> Pairs:
+    if "coef" not in pairs:
+        return {}
+    means, sds = (np.abs(context.reference[key]).to_numpy() for key in (".x_mean", ".x_sd"))
+    per_unit = np.divide(1, sds, out=np.zeros(len(sds)), where=sds > 0)
+    scales = context.reference[".y_sd"] * np.r_[np.hypot.reduce(means * per_unit), per_unit]
+    floor = np.maximum(np.asarray(pairs["coef"].floor), ITERATIVE_FLOOR * scales)
+    return {"coef": replace(pairs["coef"], floor=floor)}
+
+
 def _problem(name: str, data: Callable[[], Inputs], share: float, **options: Any) -> Problem:
     return Problem(name, lambda: penalised({**data(), **options}, share), probe=data is orthogonal)
 
@@ -50,10 +62,6 @@ def _binomial() -> Inputs:
 
 def _poisson() -> Inputs:
     return in_family(designs.correlated(9, rows=60, columns=5, correlation=0.3), "poisson")
-
-
-def _far_from_zero() -> Inputs:
-    return designs.far_from_zero(designs.correlated(1))
 
 
 def _draw(random: np.random.Generator) -> Inputs:
@@ -99,7 +107,8 @@ PROBLEMS = [
     _problem("wide-ridge", designs.wide, 1, alpha=0.0),
     _problem("small-lambda", seeded(2), 0.01),
     _problem("empty-model", seeded(2), 1.2),
-    _problem("far-from-zero", _far_from_zero, 0.1),
+    _problem("far-from-zero", designs.far_from_zero, 0.1),
+    _problem("far-from-zero-ridge", designs.far_from_zero, 0.2, alpha=0.0),
     _problem("weights", seeded(1), 0.2, weights=_WEIGHTS),
     _problem("zero-weights", seeded(2), 0.15, weights=uneven_weights(37, zeros=4)),
     _problem("weights-ridge", seeded(1), 0.5, alpha=0.0, weights=_WEIGHTS),
@@ -109,9 +118,11 @@ PROBLEMS = [
         "everything", seeded(2), 0.3, alpha=0.6, weights=_WEIGHTS, penalty_factor=_SIX_FACTORS
     ),
     _problem("binomial", _binomial, 0.25),
+    _problem("binomial-small-lambda", _binomial, 0.05),
     _problem("binomial-ridge", _binomial, 0.5, alpha=0.0),
     _problem("binomial-weights", _binomial, 0.3, alpha=0.6, weights=uneven_weights(60)),
     _problem("poisson", _poisson, 0.2),
+    _problem("poisson-weights", _poisson, 0.1, weights=uneven_weights(60, zeros=3)),
     _problem("poisson-ridge", _poisson, 0.5, alpha=0.0),
     _problem("probe", orthogonal, 0.15),
     _problem("probe-ridge", orthogonal, 0.5, alpha=0.0),
@@ -138,7 +149,7 @@ CONTRACTS = [
             "family": constant('"gaussian", "binomial" (y is 0 or 1) or "poisson"', "gaussian"),
         },
         quantities={"coef": "the intercept, then the slopes, in the units of the data"},
-        rules=[coefficients("coef")],
+        rules=[coefficients("coef"), _solved_by_iteration],
         problems=PROBLEMS,
         recipe=RECIPE,
         draw=_draw,

@@ -7,7 +7,7 @@ import numpy as np
 
 from parity.diagnosis.recipes import Floats, Ways, Workbench, weights_used
 
-_CONVERGED = {"thresh": 1e-24, "maxit": 200_000}
+_THRESHOLD, _PASSES_PER_LAMBDA = 1e-24, 30_000
 
 
 @dataclass(frozen=True)
@@ -61,18 +61,18 @@ def _moments(x: Floats, given: Floats, ways: Ways) -> tuple[Floats, Floats]:
     )
     means = weights @ x
     variances = weights @ (x - means) ** 2
-    if way == "none":
-        return np.zeros_like(means), np.ones_like(means)
-    spreads = {
-        None: lambda: np.sqrt(variances),
-        "n - 1": lambda: np.sqrt(variances * rows / (rows - 1)),
-        "sum(w) - 1": lambda: np.sqrt(variances * given.sum() / (given.sum() - 1)),
-        "reliability": lambda: np.sqrt(variances / (1 - weights @ weights)),
-        "length": lambda: np.sqrt(variances * rows),
-        "uncentred": lambda: np.sqrt(weights @ x**2),
-        "range": lambda: np.ptp(x, axis=0),
-        "variance": lambda: variances,
-    }[way]()
+    if way == "none":  # centring matters only to an intercept that is not free
+        return means * ("intercept" not in ways), np.ones_like(means)
+    squares = {
+        None: variances,
+        "n - 1": variances * rows / (rows - 1),
+        "sum(w) - 1": variances * given.sum() / (given.sum() - 1 or 1),
+        "reliability": variances / (1 - weights @ weights),
+        "length": variances * rows,
+        "uncentred": variances + means**2,
+        "variance": variances**2,
+    }
+    spreads = np.ptp(x, axis=0) if way == "range" else np.sqrt(squares[way])
     return means, np.where(spreads > 0, spreads, 1)
 
 
@@ -122,6 +122,10 @@ def _solve(problem: Objective) -> Floats:
 
     y, weights, z = problem.y, problem.weights, problem.z.copy()
     penalised_intercept = z.shape[1] > len(problem.means)
+    if penalised_intercept and problem.family == "gaussian" and not problem.l1.any():
+        # Descent crawls on uncentred columns, and ridge has a formula.
+        gram, pull, penalty = (z.T * weights) @ z, (z.T * weights) @ y, np.diag(problem.factors)
+        return np.transpose([np.linalg.solve(gram + l2 * penalty, pull) for l2 in problem.l2])
     if penalised_intercept:
         z[0, 0] += 1e-13  # glmnet leaves out a constant column
     # Undo what glmnet does by itself: it divides l2 by the spread of y, and rescales the factors.
@@ -137,7 +141,7 @@ def _solve(problem: Objective) -> Floats:
         penalty_factor=problem.factors,
         standardize=False,
         intercept=problem.free_intercept,
-        control=_CONVERGED,
+        control={"thresh": _THRESHOLD, "maxit": _PASSES_PER_LAMBDA * len(total)},
     )
     path = elnet.fit_path(z, elnet.Observations.plain(y, weights), settings)
     if path.warning:

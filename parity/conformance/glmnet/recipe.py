@@ -24,7 +24,8 @@ def _reported(problem: Objective, solution: Floats, ways: Ways) -> Floats:
     units, (intercept, *slopes) = ways.get("units"), solution[:, 0]
     if units == "standardised":
         return solution[:, 0]
-    converted = slopes * problem.spreads ** (1 if units == "multiplied" else -1)
+    spreads = problem.spreads * (len(problem.y) / (len(problem.y) - 1)) ** ways.get("sd back", 0)
+    converted = slopes * spreads ** (1 if units == "multiplied" else -1)
     shifts = {"intercept": 0.0, "intercept first": problem.means @ slopes}
     return np.r_[intercept - shifts.get(str(units), problem.means @ converted), converted]
 
@@ -38,7 +39,7 @@ def _unfinished(bench: Workbench, ways: Ways, quantity: str, value: Floats) -> b
         return True
     # A solver that is under way has no slope exactly right. A slip in reporting leaves most so.
     exact = (value != 0) & np.isclose(value, optimum, rtol=1e-10, atol=0)
-    if "units" in ways or exact[1:].any():
+    if ways.keys() & {"units", "sd back"} or exact[1:].any():
         return False
     least, empty = (
         _value(problem, optimum),

@@ -180,6 +180,16 @@ SINGLE_FIT = [
         cost=RARE,
     ),
     *switches(
+        "lasso_ddof",
+        "sd back",
+        "Divide the slopes by the same sds that scaled the columns: `x.std(ddof=0)`.",
+        {
+            0.5: "converts the slopes back with sds that have the divisor n - 1",
+            -0.5: "converts the slopes back with smaller sds than it scaled by",
+        },
+        cost=RARE,
+    ),
+    *switches(
         "weights_normalised",
         "total weight",
         "glmnet scales the weights to sum to 1, so `Ridge` needs `sum(w)` in place of n.",

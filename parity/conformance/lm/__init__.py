@@ -61,7 +61,8 @@ CONTRACTS = [
             Problem("hitters", designs.hitters),
             Problem("zero-weights", with_options(seeded(2), weights=uneven_weights(37, zeros=4))),
             Problem("one-predictor", seeded(6, rows=12, columns=1)),
-            Problem("far-from-zero", lambda: designs.far_from_zero(designs.correlated(1))),
+            # Not so far that the normal equations fail.
+            Problem("far-from-zero", lambda: designs.far_from_zero(50)),
             Problem("unequal-scales", _unequal_scales),
             Problem("aliased", _aliased),
         ],

@@ -27,6 +27,9 @@ _CRITERIA = ("aic", "bic")
 def _compute(bench: Workbench, ways: Ways, quantity: str) -> Any:
     key = setting(ways, "weights", "intercept", "solver")
     coef, residuals, rank = bench.once(key, lambda: _fit(bench, ways))
+    if quantity == "coef" and "units" in ways:
+        intercept = coef[0] + bench.x.mean(axis=0) @ np.nan_to_num(coef[1:])
+        return np.r_[intercept, coef[1:] * bench.x.std(axis=0, ddof=ways["units"])]
     if quantity == "coef":
         return coef[1:] if ways.get("intercept") == "absent" else coef
     weights = weights_used(bench, ways)
@@ -41,7 +44,7 @@ def _fit(bench: Workbench, ways: Ways) -> tuple[Floats, Floats, int]:
     x, y, weights = bench.x, bench.y, weights_used(bench, ways)
     root, solver = np.sqrt(weights), ways.get("solver")
     design = np.c_[np.full(len(x), float("intercept" not in ways)), x]
-    coef = pyimpl.lm(x, y, weights=weights).coef().to_numpy()
+    coef: Any = pyimpl.lm(x, y, weights=weights).coef().to_numpy()
     rank = int(np.isfinite(coef).sum()) - ("intercept" in ways)
     if "intercept" in ways or solver == "pinv":
         coef = np.linalg.lstsq(design * root[:, None], y * root)[0]
@@ -112,6 +115,17 @@ RECIPE = Recipe(
     numbers=_numbers,
     switches=[
         *WEIGHT_POWERS,
+        *switches(
+            "lasso_coef_scale",
+            "units",
+            "Divide the slopes by the sds, and subtract `x.mean() @ slopes` from the intercept.",
+            {
+                0: "leaves the coefficients on the standardised scale",
+                1: "leaves the coefficients on the scale of `x.std(ddof=1)`",
+            },
+            quantities=("coef",),
+            cost=RARE,
+        ),
         *switches(
             "missing_add_constant",
             "intercept",

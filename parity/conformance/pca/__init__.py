@@ -33,7 +33,9 @@ def _without_surplus(ours: dict[str, Any], reference: Quantities) -> dict[str, A
         if columns <= count or values.dtype.kind != "f" or values.shape[-1:] != (columns,):
             continue
         surplus = np.nan_to_num(values[..., count:]) ** 2
-        if name == "rotation" or surplus.max() <= NULL_COMPONENT * np.nanmax(values) ** 2:
+        if (
+            name == "rotation" and len(values) == columns
+        ) or surplus.max() <= NULL_COMPONENT * np.nanmax(values) ** 2:
             kept[name] = value.T.iloc[:count].T if hasattr(value, "iloc") else values[..., :count]
     return kept
 
@@ -42,7 +44,7 @@ def _contract(name: str, port: Port, option: str, vectors: str, divisor: str) ->
     data: dict[str, Callable[[], Inputs]] = {
         "correlated": designs.seeded(1),
         "arrests": lambda: {"x": pyimpl.dataset("USArrests").reset_index(drop=True).astype(float)},
-        "far-from-zero": lambda: designs.far_from_zero(designs.correlated(1)),
+        "far-from-zero": designs.far_from_zero,
     }
     if name == "prcomp":  # princomp refuses such data
         data["wide"] = designs.seeded(7, rows=6, columns=9)

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 import pyimpl
-from parity.diagnosis.recipes import RARE, Recipe, Switch, Ways, Workbench, setting, switches
+from parity.diagnosis.recipes import (
+    RARE,
+    Floats,
+    Recipe,
+    Switch,
+    Ways,
+    Workbench,
+    setting,
+    switches,
+)
 
 
 def _compute(option: str, own_ddof: int, bench: Workbench, ways: Ways, quantity: str) -> Any:
@@ -32,11 +41,20 @@ def _compute(option: str, own_ddof: int, bench: Workbench, ways: Ways, quantity:
     return (projected.get(ways.get("projected", ""), centred) @ vectors / units)[:, order]
 
 
+def _with_variance(bench: Workbench, ways: Ways, value: Floats) -> Floats:
+    """Centred wide data has one component fewer than rows, and any further ones are arbitrary."""
+    count = len(bench.x) - ("centring" not in ways)
+    if not value.ndim:
+        return value
+    return value[..., -count:] if "order" in ways else value[..., :count]
+
+
 def recipe(method: str, option: str, vectors: str) -> Recipe:
     ddof = int(method == "prcomp")
     own, other = ("n - 1", "n") if ddof else ("n", "n - 1")
     return Recipe(
         functools.partial(_compute, option, ddof),
+        determined=_with_variance,
         signed=(vectors, "scores"),
         numbers=lambda bench: {"ratio": np.sqrt((len(bench.x) - 1 + ddof) / (len(bench.x) - ddof))},
         switches=[

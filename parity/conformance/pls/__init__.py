@@ -59,7 +59,7 @@ PROBLEMS = [
     _problem("hitters", designs.hitters, 6, ncomp=4),
     _problem("hitters-scale", designs.hitters, 6, ncomp=2, scale=True),
     _problem("wide", designs.wide, ncomp=4),
-    _problem("far-from-zero", lambda: designs.far_from_zero(designs.correlated(1))),
+    _problem("far-from-zero", designs.far_from_zero),
 ]
 
 

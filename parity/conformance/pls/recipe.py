@@ -20,6 +20,14 @@ from parity.diagnosis.recipes import (
 )
 
 _FIT_STEPS = ("method", "count", "scaling", "scaling ddof")
+_OF_COMPONENTS = Switch(
+    "pcr_component_coef",
+    "units",
+    "components",
+    "returns the coefficients of the components",
+    "Turn them into slopes of the columns: `pca.components_.T @ coef_`.",
+    quantities=("coef",),
+)
 
 
 def _compute(method: str, bench: Workbench, ways: Ways, quantity: str) -> Any:
@@ -29,7 +37,16 @@ def _compute(method: str, bench: Workbench, ways: Ways, quantity: str) -> Any:
     slopes, fitted = _whole(bench, ways)
     if quantity == "fitted":
         return bench.x @ slopes[:, -1] + bench.y.mean() if "intercept" in ways else fitted[:, -1]
-    return slopes[:, -1] * (1 if "units" in ways else _divisors(bench, ways, bench.x))
+    divisors = _divisors(bench, ways, bench.x)
+    if ways.get("units") == "components":
+        fit = pyimpl.prcomp(bench.x / divisors, rank=max(slopes.shape[1] - 1, 1))
+        return (slopes[:, -1] * divisors) @ fit.rotation.to_numpy()
+    return slopes[:, -1] * (1 if "units" in ways else divisors)
+
+
+def _determined(bench: Workbench, ways: Ways, value: Floats) -> Floats:
+    """A component's coefficient has the component's arbitrary sign."""
+    return np.abs(value) if ways.get("units") == "components" else value
 
 
 def _whole(bench: Workbench, ways: Ways) -> tuple[Floats, Floats]:
@@ -91,6 +108,7 @@ def recipe(method: str) -> Recipe:
     return Recipe(
         functools.partial(_compute, method),
         effort=1200,
+        determined=_determined,
         numbers=lambda bench: {"zero": bench.y.std() * len(bench.y) / (len(bench.y) - 1)},
         switches=[
             Switch(
@@ -196,5 +214,6 @@ def recipe(method: str) -> Recipe:
             ),
             Switch("rmsep_not_root", "root", False, "returns MSEP", "Take its root.", **of_rmsep),
             *own_folds("rmsep"),
+            *([_OF_COMPONENTS] if method == "pcr" else []),
         ],
     )

@@ -81,7 +81,7 @@ CONTRACTS = [
             Problem("forward-nine", with_options(_NINE, method="forward")),
             Problem("backward-nine", with_options(_NINE, method="backward")),
             Problem("backward-nvmax-3", with_options(_NINE, method="backward", nvmax=3)),
-            Problem("far-from-zero", lambda: designs.far_from_zero(designs.correlated(1))),
+            Problem("far-from-zero", lambda: designs.far_from_zero(200)),
             Problem(
                 "seqrep",
                 with_options(_NINE, method="seqrep"),

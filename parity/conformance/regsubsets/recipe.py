@@ -54,14 +54,13 @@ def _bic(rss: Floats, total: float, variance: float, rows: int, count: Any, form
 
 def _search(bench: Workbench, ways: Ways) -> tuple[Any, Floats, float]:
     columns, asked = bench.x.shape[1], bench.inputs["method"]
-    method = dict(ways.get("search", ())).get(asked, asked)
-    nvmax = min(
-        columns, {"all": columns, "eight": 8}.get(ways.get("sizes", ""), bench.inputs["nvmax"])
-    )
+    method: Any = dict(ways.get("search", ())).get(asked, asked)
+    limits = {None: bench.inputs["nvmax"], "all": columns, "eight": 8}
+    nvmax = min(columns, limits[ways.get("sizes")])
     intercept = "intercept" not in ways
     fit = pyimpl.regsubsets(bench.x, bench.y, nvmax=nvmax, method=method, intercept=intercept)
     found, full_rss = fit.summary(), fit.sigma2 * (len(bench.x) - columns - intercept)
-    return found.which.to_numpy()[:, -columns:], found.rss.to_numpy(), full_rss
+    return found.which.to_numpy()[:, -columns:], np.asarray(found.rss, float), full_rss
 
 
 def _searches() -> list[Switch]:

@@ -1,0 +1,111 @@
+"""The bank of ports: no wrong one passes, no correct one fails, and the right causes are named."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+from parity.checking.check import as_run, stored_trials
+from parity.checking.diagnosing import diagnose
+from parity.checking.examining import Examiner
+from parity.checking.process import PortProcess
+from parity.checking.sources import source_of
+from parity.checking.terms import Terms
+from parity.comparison.tolerances import USER_PORTS
+
+ROOT = Path(__file__).parents[3]
+BANK = {
+    f"{path.stem}:{node.name}": (path, node.name, *label.split(": "))
+    for path in sorted(Path(__file__).with_name("bank").glob("*.py"))
+    for node in ast.parse(path.read_text()).body
+    if isinstance(node, ast.FunctionDef) and (label := ast.get_docstring(node))
+}
+READY = ROOT / "parity" / "ports"
+SUMMARIES = {"ridge_defaults_stacked", "sm_ridge"}  # other names for causes already listed
+
+
+def labelled(kind):
+    kinds = {
+        name: label if label in ("correct", "bug") else "causes"
+        for name, (*_, label) in BANK.items()
+    }
+    return [name for name in BANK if kinds[name] == kind]
+
+
+@pytest.fixture(scope="module")
+def checked():
+    """``parity.check`` with one worker for all the ports, which spares importing for each."""
+    with PortProcess() as process:
+
+        def check(path, name, method, **given):
+            process.load(source_of(f"{path}:{name}"))
+            terms = Terms(method, name, process.signature, given, USER_PORTS.digits, None)
+            examiner = Examiner(process, terms)
+            trials, skipped, notes = stored_trials(examiner)
+            diagnose(trials, examiner)
+            return as_run(trials, terms, skipped, notes)
+
+        yield check
+
+
+def causes(run):
+    return {cause.id for result in run.results for cause in result.causes}
+
+
+@pytest.mark.parametrize("name", labelled("correct"))
+def test_a_correct_port_passes(checked, name):
+    run = checked(*BANK[name][:3])
+    assert run, repr(run)
+    assert not causes(run)
+
+
+@pytest.mark.parametrize("name", labelled("causes"))
+def test_exactly_the_true_causes_are_named(checked, name):
+    run = checked(*BANK[name][:3])
+    assert run.exit_status == 1
+    assert causes(run) == set(BANK[name][3].split()), repr(run)
+
+
+@pytest.mark.parametrize("name", labelled("bug"))
+def test_a_bug_outside_the_catalogue_is_unexplained(checked, name):
+    run = checked(*BANK[name][:3])
+    assert run.exit_status == 1
+    assert not causes(run), repr(run)
+    assert all("unexplained" in failure.message for failure in run.failures), repr(run)
+
+
+def ready_made(kind):
+    methods = {"lasso": "glmnet", "logistic": "glmnet", "cv_glmnet": "cv.glmnet"}
+    return [
+        pytest.param(
+            path, node.name, methods.get(node.name, node.name), id=f"{path.stem}:{node.name}"
+        )
+        for path in sorted(READY.glob(f"*_{kind}.py"))
+        for node in ast.parse(path.read_text()).body
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")
+    ]
+
+
+@pytest.mark.parametrize(("path", "name", "method"), ready_made("converted"))
+def test_a_converted_call_matches_r(checked, path, name, method):
+    run = checked(path, name, method, **({"family": "binomial"} if name == "logistic" else {}))
+    assert run, repr(run)
+
+
+@pytest.mark.parametrize(("path", "name", "method"), ready_made("obvious"))
+def test_an_obvious_call_differs_and_is_told_why(checked, path, name, method):
+    run = checked(path, name, method)
+    assert run.exit_status == 1
+    assert causes(run)
+
+
+def test_the_manual_gives_the_banks_figures():
+    causes = [set(BANK[name][3].split()) - SUMMARIES for name in labelled("causes")]
+    page = (ROOT / "docs" / "validate-a-port.md").read_text(encoding="utf-8")
+    for row, count in {
+        "Correct": len(labelled("correct")),
+        "Wrong, one catalogued cause": sum(len(ids) == 1 for ids in causes),
+        "Wrong, two or more": sum(len(ids) > 1 for ids in causes),
+        "Wrong, a bug outside the catalogue": len(labelled("bug")),
+    }.items():
+        assert f"| {row} | {count} |" in page
