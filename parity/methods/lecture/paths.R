@@ -10,5 +10,5 @@ results <- list(
     formula = glmnet(x, y, alpha = 1, standardize = TRUE)$lambda, value = lasso$lambda,
     lengths = c(length(lasso$lambda), length(ridge$lambda))
   ),
-  "reg.glm" = list(value = logistic$call$family, explained = logistic$dev.ratio[-1])
+  "reg.glm" = list(value = unname(family(logistic)), explained = logistic$dev.ratio[-1])
 )

@@ -107,7 +107,7 @@ def criteria() -> Results:
     best = pyimpl.regsubsets(rows.x, rows.y, nvmax=19)
     table, x, y = best.summary(), rows.x.to_numpy(), rows.y.to_numpy()
     fits = [pyimpl.lm(x[:, chosen], y) for chosen in table.which.to_numpy()[:, 1:]]
-    n, k, rss, sigma2 = len(y), np.arange(2, 21), table.rss.to_numpy(np.float64), best.sigma2
+    n, k, rss, sigma2 = len(y), np.arange(2, 21), np.asarray(table.rss), best.sigma2
     cp, bic_rss = lecture.cp(rss, n, k, sigma2=sigma2), lecture.bic_rss(rss, n, k, sigma2=sigma2)
     aic, aicc, bic = lecture.aic(rss, n, k), lecture.aicc(rss, n, k), lecture.bic(rss, n, k)
 
