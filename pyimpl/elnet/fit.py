@@ -117,7 +117,8 @@ class Glmnet(Result):
             rows, values = matrix.rows, self._on_scale(link, matrix, newoffset, type)
         if single:
             return series(values[:, 0], rows)
-        return frame(values, rows, self._point_names() if lambdas is None else names_of(lambdas))
+        columns = self._point_names() if lambdas is None else names_of(lambdas)
+        return pd.DataFrame(values, rows.view(), columns.view(), copy=False)  # values are new
 
     plot = plot_glmnet
 

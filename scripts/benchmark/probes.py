@@ -3,12 +3,14 @@
 import cProfile
 import ctypes
 import gc
+import math
 import pstats
 import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -19,7 +21,10 @@ _SMALLEST_INPUT = 10**6  # bytes; below this, whole pages of memory are too coar
 
 
 def memory_over_input(call: Callable[[], object], inputs: Mapping[str, Any]) -> float | None:
-    """How far resident memory rises during the call, result included. Measured on Linux only."""
+    """How far resident memory rises during the call, result included. Measured on Linux only.
+
+    A result that is a larger matrix than the input takes its place as the unit.
+    """
     size = sum(map(_bytes, inputs.values()))
     if size < _SMALLEST_INPUT or sys.platform != "linux":
         return None
@@ -27,8 +32,8 @@ def memory_over_input(call: Callable[[], object], inputs: Mapping[str, Any]) -> 
     ctypes.CDLL(None).malloc_trim(0)  # or the call would reuse freed pages unseen
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before = _peak_bytes()
-    call()
-    return (_peak_bytes() - before) / size
+    result = call()
+    return (_peak_bytes() - before) / max(size, _bytes(result))
 
 
 def _bytes(value: Any) -> int:
@@ -43,7 +48,9 @@ def _peak_bytes() -> int:
 def profile(call: Callable[[], object]) -> list[tuple[str, float]]:
     """The three functions with the largest shares of the time. BLAS counts towards its caller."""
     profiler = cProfile.Profile()
-    best_seconds(lambda: profiler.runcall(call))
+    # A long glmnet fit would run on another thread, out of the profiler's sight.
+    with mock.patch("pyimpl.elnet.fitting._QUICK_WORK", math.inf):
+        best_seconds(lambda: profiler.runcall(call))
     stats: Any = pstats.Stats(profiler)
     shares = [
         (f"{Path(file).stem}.{name}".removeprefix("~."), own / stats.total_tt)

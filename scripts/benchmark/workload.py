@@ -24,7 +24,6 @@ class Workload:
     r_quantities: str
     r_setup: str = ""  # not timed: library(), as.matrix()
     rules: Sequence[Rule] = field(default=())
-    target: float = 2  # times R's speed
 
 
 def select(patterns: Sequence[str] = ()) -> list[Workload]:

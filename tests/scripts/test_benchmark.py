@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pytest import approx
 
 import parity
 from parity.errors import ParityError
@@ -83,7 +84,7 @@ def test_a_peer_does_the_same_job_and_a_missing_one_is_reported(monkeypatch, nam
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_memory_of_three_copies_is_seen():
     x = np.ones(5_000_000)
-    assert probes.memory_over_input(lambda: np.tile(x, 3), {"x": x}) == pytest.approx(3, abs=0.3)
+    assert probes.memory_over_input(lambda: np.tile(x, 3).sum(), {"x": x}) == approx(3, abs=0.3)
 
 
 def test_an_answer_that_depends_on_the_threads_is_caught():

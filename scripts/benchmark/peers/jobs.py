@@ -10,12 +10,15 @@ class Peer:
     package: str
     version: str
     prefix: str  # of its functions in calls.py
+    modules: str
 
 
-SKLEARN = Peer("scikit-learn", "1.9.1", "sklearn")
-GLMSTAR = Peer("glmstar", "0.6.0", "glmstar")
-ADELIE = Peer("adelie", "1.1.52", "adelie")
-GLMNET_RS = Peer("glmnet-rs", "0.1.0", "glmnet_rs")
+SKLEARN = Peer(
+    "scikit-learn", "1.9.1", "sklearn", "sklearn.decomposition sklearn.cross_decomposition"
+)
+GLMSTAR = Peer("glmstar", "0.6.0", "glmstar", "glmnet")
+ADELIE = Peer("adelie", "1.1.52", "adelie", "adelie")
+GLMNET_RS = Peer("glmnet-rs", "0.1.0", "glmnet_rs", "glmnetrs")
 PEERS = (SKLEARN, GLMSTAR, ADELIE, GLMNET_RS)
 
 

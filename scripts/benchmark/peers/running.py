@@ -38,8 +38,9 @@ def time_peers(job: Job, inputs: Mapping[str, Any], from_r: Mapping[str, Any]) -
 
 def _time(peer: Peer, job: Job, source: Path, reference: Any) -> PeerTiming:
     target = source.with_name(f"{peer.package}.npz")
-    call = ["-m", "scripts.benchmark.peers.worker", f"{peer.prefix}_{job.name}", source, target]
-    if failure := _install(peer) or _failure([_python(peer), *call], _SECONDS_TO_RUN):
+    call = [peer.modules, f"{peer.prefix}_{job.name}", source, target]
+    command = [_python(peer), "-m", "scripts.benchmark.peers.worker", *call]
+    if failure := _install(peer) or _failure(command, _SECONDS_TO_RUN):
         return PeerTiming(peer.package, failure=failure)
     with np.load(target) as outcome:
         seconds, answer = outcome["seconds"].item(), outcome["answer"]

@@ -19,9 +19,7 @@ def made_up(rows: int, columns: int) -> Callable[[], dict[str, Any]]:
     return lambda: simulated(np.random.default_rng(1), rows=rows, columns=columns)
 
 
-def train(
-    method: str, plan: str, name: str, inputs: Callable[[], dict[str, Any]], target: float = 2
-) -> Workload:
+def train(method: str, plan: str, name: str, inputs: Callable[[], dict[str, Any]]) -> Workload:
     by_formula = inputs is hitters
     return Workload(
         f"train, {method}, {plan}, {name}",
@@ -34,7 +32,6 @@ def train(
         r_setup="formula <- as.formula(formula)" if by_formula else "x <- as.matrix(x)",
         python_quantities=lambda fit: {"RMSE": fit.results["RMSE"].to_numpy()},
         r_quantities="list(RMSE = fit$results$RMSE)",
-        target=target,
     )
 
 
@@ -51,7 +48,7 @@ def split(function: str, rows: int) -> Workload:
 
 
 WORKLOADS = [
-    *(train(m, "cv", "Hitters", hitters, target=20 if m == "glmnet" else 2) for m in METHODS),
+    *(train(m, "cv", "Hitters", hitters) for m in METHODS),
     train("glmnet", "boot", "Hitters", hitters),
     train("lm", "LOOCV", "Hitters", hitters),
     *(train(method, "cv", "5000 x 100", made_up(5000, 100)) for method in METHODS),

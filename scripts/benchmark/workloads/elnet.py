@@ -38,7 +38,7 @@ def simulated(rows: int, columns: int, family: str = "gaussian", order: str = "F
     return make
 
 
-def path(name: str, data: Data, target: float = 2, **options: Any) -> Workload:
+def path(name: str, data: Data, **options: Any) -> Workload:
     given = in_python(options)
     return Workload(
         f"glmnet, {name}",
@@ -48,11 +48,10 @@ def path(name: str, data: Data, target: float = 2, **options: Any) -> Workload:
         python_quantities=lambda fit: {"npasses": fit.npasses, "deviance": fit.deviance()},
         r_quantities="list(npasses = fit$npasses, deviance = deviance(fit))",
         r_setup=SETUP,
-        target=target,
     )
 
 
-def cv(name: str, data: Data, target: float = 2, **options: Any) -> Workload:
+def cv(name: str, data: Data, **options: Any) -> Workload:
     given = in_python(options)
     return Workload(
         f"cv_glmnet, {name}",
@@ -62,7 +61,6 @@ def cv(name: str, data: Data, target: float = 2, **options: Any) -> Workload:
         python_quantities=lambda fit: {"cvm": fit.cvm, "lambda_1se": fit.lambda_1se},
         r_quantities="list(cvm = unname(fit$cvm), lambda_1se = fit$lambda.1se)",
         r_setup=SETUP,
-        target=target,
     )
 
 
@@ -85,17 +83,17 @@ TALL, LARGE, WIDE = simulated(10000, 200), simulated(5000, 1000), simulated(200,
 WORKLOADS = [
     path("lasso, Hitters", hitters),
     path("ridge, Hitters", hitters, alpha=0),
-    path("lasso, 10000 x 200", TALL, 5),
-    path("lasso, 10000 x 200 by rows", simulated(10000, 200, order="C"), 5),
-    path("lasso, 5000 x 1000", LARGE, 5),
-    path("lasso, 200 x 10000", WIDE, 4),
-    path("lasso, 200 x 10000 by rows", simulated(200, 10000, order="C"), 4),
+    path("lasso, 10000 x 200", TALL),
+    path("lasso, 10000 x 200 by rows", simulated(10000, 200, order="C")),
+    path("lasso, 5000 x 1000", LARGE),
+    path("lasso, 200 x 10000", WIDE),
+    path("lasso, 200 x 10000 by rows", simulated(200, 10000, order="C")),
     path("ridge, 100 x 2000", simulated(100, 2000), alpha=0),
     path("one lambda, 10000 x 200", TALL, **{"lambda": 0.05}),
     path("binomial, 200 x 5000", simulated(200, 5000, "binomial"), family="binomial"),
-    cv("Hitters", hitters, 5),
-    cv("10000 x 200", TALL, 15),
-    cv("200 x 10000", WIDE, 5),
+    cv("Hitters", hitters),
+    cv("10000 x 200", TALL),
+    cv("200 x 10000", WIDE),
     cv(
         "AUC, 300 x 20",
         simulated(300, 20, "binomial"),

@@ -23,7 +23,7 @@ def table(rows, columns, factors=0):
     return {"data": data.copy()}
 
 
-def selection(name, inputs, python, r, *, r_setup="", target=2):
+def selection(name, inputs, python, r, *, r_setup=""):
     """A call that ends in a model."""
     return Workload(
         name,
@@ -34,17 +34,15 @@ def selection(name, inputs, python, r, *, r_setup="", target=2):
         r_quantities="list(coef = coef(fit), rss = deviance(fit))",
         r_setup=r_setup,
         rules=[same_units("coef")],
-        target=target,
     )
 
 
-def step(name, inputs, target=2):
+def step(name, inputs):
     return selection(
         f"step, {name}",
         inputs,
         lambda data: pyimpl.step(pyimpl.lm("y ~ .", data), direction="both"),
         'step(lm(y ~ ., data), direction = "both", trace = 0)',
-        target=target,
     )
 
 
@@ -100,8 +98,8 @@ WORKLOADS = [
         for name, inputs in SIZES.items()
     ),
     step("Hitters", hitters),
-    step("2000 x 50", functools.partial(table, 2000, 50), target=100),
-    step("2000 x 50, 10 of them factors", functools.partial(table, 2000, 50, 10), target=100),
+    step("2000 x 50", functools.partial(table, 2000, 50)),
+    step("2000 x 50, 10 of them factors", functools.partial(table, 2000, 50, 10)),
     stepwise("Hitters", hitters, "both", "p"),
     stepwise("Hitters", hitters, "backward", "press"),
     stepwise("2000 x 50", functools.partial(table, 2000, 50), "backward", "p"),

@@ -11,7 +11,7 @@ from scripts.benchmark.workload import Workload
 from scripts.benchmark.workloads.elnet import Data, simulated
 
 
-def fit(name: str, data: Data, python: Callable[[Any], Any], r: str, target: float = 2) -> Workload:
+def fit(name: str, data: Data, python: Callable[[Any], Any], r: str) -> Workload:
     return Workload(
         name,
         inputs=data,
@@ -24,13 +24,12 @@ def fit(name: str, data: Data, python: Callable[[Any], Any], r: str, target: flo
         r_quantities="list(sdev = fit$sdev[1:15], scores = predict(fit)[1:50, 1:3])",
         r_setup="x <- as.matrix(x)",
         rules=[components("scores")],
-        target=target,
     )
 
 
-def prcomp(name: str, data: Data, target: float = 2) -> Workload:
+def prcomp(name: str, data: Data) -> Workload:
     python = functools.partial(pyimpl.prcomp, scale=True)
-    return fit(f"prcomp, {name}", data, python, "prcomp(x, scale. = TRUE)", target)
+    return fit(f"prcomp, {name}", data, python, "prcomp(x, scale. = TRUE)")
 
 
 def princomp(name: str, data: Data) -> Workload:
@@ -55,8 +54,8 @@ def predict(name: str, data: Data) -> Workload:
 TALL = simulated(20000, 200)
 WORKLOADS = [
     prcomp("Hitters", on("Hitters")),
-    prcomp("20000 x 200", TALL, 5),
-    prcomp("20000 x 200 by rows", simulated(20000, 200, order="C"), 5),
+    prcomp("20000 x 200", TALL),
+    prcomp("20000 x 200 by rows", simulated(20000, 200, order="C")),
     prcomp("200 x 10000", simulated(200, 10000)),
     princomp("Hitters", on("Hitters")),
     princomp("20000 x 200", TALL),

@@ -12,9 +12,7 @@ from scripts.benchmark.workloads.elnet import Data, simulated
 SETUP = "suppressMessages(library(pls)); x <- as.matrix(x)"
 
 
-def fit(
-    method: str, name: str, data: Data, target: float = 2, validation: str = "CV", **options: Any
-) -> Workload:
+def fit(method: str, name: str, data: Data, validation: str = "CV", **options: Any) -> Workload:
     options |= {"scale": True, "validation": validation}
     return Workload(
         f"{method}, {name}",
@@ -24,7 +22,6 @@ def fit(
         python_quantities=lambda fit: {"rmsep": fit.rmsep()},
         r_quantities="list(rmsep = unname(RMSEP(fit)$val[1, 1, ]))",
         r_setup=SETUP,
-        target=target,
     )
 
 
@@ -63,10 +60,10 @@ WORKLOADS = [
     fit("plsr", "Hitters", HITTERS, validation="none"),
     fit("pcr", "10-fold, Hitters", HITTERS),
     fit("plsr", "10-fold, Hitters", HITTERS),
-    fit("pcr", "leave-one-out, Hitters", HITTERS, 20, "LOO"),
-    fit("plsr", "leave-one-out, Hitters", HITTERS, 2, "LOO"),
-    fit("pcr", "10-fold, 5000 x 100", TALL, 20),
-    fit("plsr", "10-fold, 5000 x 100", TALL, 5),
+    fit("pcr", "leave-one-out, Hitters", HITTERS, "LOO"),
+    fit("plsr", "leave-one-out, Hitters", HITTERS, "LOO"),
+    fit("pcr", "10-fold, 5000 x 100", TALL),
+    fit("plsr", "10-fold, 5000 x 100", TALL),
     fit("pcr", "10-fold, 200 x 5000", WIDE, ncomp=10),
     fit("plsr", "10-fold, 200 x 5000", WIDE, ncomp=10),
     *uses("Hitters", HITTERS),

@@ -31,9 +31,7 @@ def _rss(fit: Any) -> dict[str, Any]:
     return {"rss": fit.summary().rss.to_numpy()}
 
 
-def _search(
-    name: str, problem: Callable[[], dict[str, Any]], method: str, nvmax: int, target: float = 2
-) -> Workload:
+def _search(name: str, problem: Callable[[], dict[str, Any]], method: str, nvmax: int) -> Workload:
     def python(x: Any, y: Any) -> Any:
         with warnings.catch_warnings(action="ignore", category=pyimpl.FitWarning):
             return pyimpl.regsubsets(x, y, nvmax=nvmax, method=method, really_big=True)
@@ -46,7 +44,6 @@ def _search(
         r_setup=_SETUP,
         python_quantities=_rss,
         r_quantities="list(rss = summary(fit)$rss)",
-        target=target,
     )
 
 
@@ -100,8 +97,8 @@ WORKLOADS = [
     ),
     _hitters("with summary", lambda fit: fit.summary().cp, "summary({})$cp"),
     _hitters("with coef", lambda fit: fit.coef(6), "coef({}, 6)"),
-    _search("1000 x 35, signal", lambda: _simulated(1000, 35), "exhaustive", 35, 200),
-    _search("1000 x 35, noise", lambda: _simulated(1000, 35, signal=False), "exhaustive", 35, 200),
+    _search("1000 x 35, signal", lambda: _simulated(1000, 35), "exhaustive", 35),
+    _search("1000 x 35, noise", lambda: _simulated(1000, 35, signal=False), "exhaustive", 35),
     _search("300 x 100, up to 4", lambda: _simulated(300, 100), "exhaustive", 4),
     _search("100000 x 20", lambda: _simulated(100_000, 20), "exhaustive", 20),
     *(_search("Hitters", on("Hitters"), m, 19) for m in ("forward", "backward", "seqrep")),

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from pyimpl import FitWarning, cv_glmnet, glmnet
+from pyimpl._inputs import numbered
 from pyimpl.elnet import Observations, check_settings, designs, fit_path, solver
 from pyimpl.elnet.kernels import elementary
 
@@ -23,6 +24,18 @@ def assert_same_path(candidate, reference):
     assert candidate.npasses == reference.npasses
     assert_allclose(candidate.lambda_, reference.lambda_, rtol=1e-10)
     assert_allclose(candidate.coef(), reference.coef(), rtol=1e-8, atol=1e-9)
+
+
+@pytest.mark.parametrize("shape", [(80, 6), (20, 200)])
+def test_a_path_that_ends_early_is_the_start_of_the_whole(problem, shape):
+    x, y = problem(1, *shape)
+    columns, ends = numbered("V", shape[1]), {0.2: 1.0, 1.0: 0.1}
+    shared = solver.Solver(x, Observations.plain(y), check_settings(columns))
+    for (alpha, end), path in zip(ends.items(), shared.fit_each(ends), strict=True):
+        whole = fit_path(x, Observations.plain(y), check_settings(columns, alpha=alpha))
+        count = np.count_nonzero(whole.lambdas >= end) + 1
+        assert count < len(whole.lambdas)
+        assert_array_equal(path.coefficients(), whole.coefficients()[:, :count])
 
 
 @few
