@@ -10,7 +10,7 @@ import numpy as np
 from parity.grading.marking import numbers, switches
 from parity.grading.marking.answers import Answer, Finding, unexplained
 from parity.grading.marking.counts import match_count
-from parity.grading.marking.matching import Pool, match
+from parity.grading.marking.matching import Outcome, Pool, match
 from parity.grading.marking.numbers import Given, Unusable
 from parity.grading.marking.quantities import Quantity
 from parity.grading.marking.recipes import (
@@ -47,7 +47,7 @@ class Attempt:
     ) -> None:
         self.answers, self.left, self.splits, self.most = answers, left, splits, most
         self.blamed: dict[str, tuple[str, ...]] = {}  # slips that showed in a later answer
-        self._matched: dict[str, list[Candidate]] = {}
+        self._matched: dict[str, Outcome] = {}
         self._seen: set[Switch] = set()
         self._findings: dict[str, Finding] = {}
 
@@ -65,7 +65,7 @@ class Attempt:
     def _replayed(self, answer: Answer) -> Finding:
         value, counted = self.left.values[answer.id], answer.kind in COUNTS
         if counted:
-            given = Given(np.array([float(numbers.whole(value))]), np.zeros(1))
+            given = Given(np.array([float(numbers.whole(value))]), np.array([self._twins(answer)]))
         elif answer.is_curve or answer.kind in ("coef", "sdev", "variance_share"):
             given = numbers.vector(value, _MOST_ENTRIES)
         else:
@@ -78,12 +78,19 @@ class Attempt:
         pool = self._pool(answer, replay)
         expected = _shown(trials.value(Candidate(_plain(answer))))
         if counted:
-            return replace(match_count(trials, pool, self._anchors(answer)), expected=expected)
-        finding, self._matched[answer.id] = match(trials, pool)
-        if finding.explained and not finding.doubtful and "close" not in finding.causes:
-            thrown = self._matched[answer.id][0].switches
-            self._seen.update(one for one in thrown if _is_habit(answer, one))
+            return replace(match_count(trials, pool, self._anchor(answer)), expected=expected)
+        self._matched[answer.id] = outcome = match(trials, pool)
+        finding = outcome.finding
+        if outcome.recipe and not finding.doubtful and "close" not in finding.causes:
+            self._seen.update(one for one in outcome.recipe.switches if _is_habit(answer, one))
         return replace(self._passing_blame(answer, finding), expected=expected)
+
+    def _twins(self, answer: Answer) -> float:
+        """With a column for every level, rounding decides whether the lasso keeps the spare one."""
+        spare = answer.kind == "nonzero" and any(
+            "all_dummies" in one.causes for one in self._used()
+        )
+        return float(len(answer.problems[0][1].factors)) if spare and answer.problems else 0.0
 
     def _passing_blame(self, answer: Answer, finding: Finding) -> Finding:
         """A value that is right for the size that was used shows a slip in reporting the size."""
@@ -100,14 +107,18 @@ class Attempt:
         replay, plain = self._replay(replace(answer, rows=rows)), _plain(answer).model
         used = [
             one.recipe.model._replace(engine=Engine(penalty=one.recipe.model.engine.penalty))
-            for other in self.answers
-            for one in self._matched.get(other.id, ())
+            for one in self._used()
             if one.recipe.at == answer.id and one.recipe.model.method == answer.method
         ]
         scales = switches.PENALTY_SCALES.get(answer.method, ())
         others = [plain, *(plain._replace(engine=Engine(penalty=scale)) for scale in scales)]
-        spoilt = not used or any(model.with_response or model.scaling == "none" for model in used)
+        # Only a sharp error shows which scale the penalty is on, and only a script's is sharp.
+        spoilt = self.left.language == "toml" or not used
+        spoilt |= any(model.with_response or model.scaling == "none" for model in used)
         return judge_tuning(replay, list(dict.fromkeys(used + others * spoilt))[:6], value)
+
+    def _used(self) -> list[Candidate]:
+        return [outcome.recipe for outcome in self._matched.values() if outcome.recipe]
 
     def _replay(self, answer: Answer) -> Replay:
         problems = problems_of(answer, self.left)
@@ -160,11 +171,11 @@ class Attempt:
             == (kind, answer.rows, answer.y, answer.problems)
         ]
 
-    def _anchors(self, answer: Answer) -> list[Candidate]:
+    def _anchor(self, answer: Answer) -> Outcome | None:
         for other in self._siblings(answer, "test_mse") + self._siblings(answer, "coef"):
             if (other.method, other.at) == (answer.method, answer.at) and other.id in self._matched:
                 return self._matched[other.id]
-        return []
+        return None
 
 
 def _plain(answer: Answer) -> Recipe:

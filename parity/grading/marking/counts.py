@@ -1,9 +1,9 @@
 """Deciding which recipe gave a count. Counts agree by chance, so few recipes may claim one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from parity.grading.marking.answers import Finding, unexplained
-from parity.grading.marking.matching import Pool
+from parity.grading.marking.matching import Outcome, Pool
 from parity.grading.marking.recipes import Candidate, Model, changed
 from parity.grading.marking.trials import Trials
 
@@ -12,18 +12,15 @@ _SEVERAL = "Each of these slips would give this number."
 _ALSO_VALID = "Another valid fit than the one that gave your error has this count."
 
 
-def match_count(trials: Trials, pool: Pool, anchors: list[Candidate]) -> Finding:
-    """``anchors`` are the recipes that gave the same model's error, if that is known."""
-    answer = trials.quantity.answer
-    plain = pool.honest[0].recipe
-    fits = [
-        one._replace(recipe=plain._replace(model=one.recipe.model, at=one.recipe.at), cost=0)
-        for one in anchors
-    ]
-    if own := next(iter(_matching(trials, fits)), None):
-        return Finding(
-            ("follows_earlier",) if _changes_fit(answer.mistakes(own.causes), own) else ()
-        )
+def match_count(trials: Trials, pool: Pool, anchor: Outcome | None) -> Finding:
+    """``anchor`` tells which recipes gave the same model's error, if that is known."""
+    answer, plain = trials.quantity.answer, pool.honest[0].recipe
+    fits: list[Candidate] = []
+    for one in _recipes(anchor):
+        recipe = plain._replace(model=one.recipe.model, at=one.recipe.at)
+        fits.append(one._replace(recipe=recipe, cost=0))
+        if _matching(trials, fits[-1:]):
+            return Finding(("follows_earlier",) * _changes_fit(answer.mistakes(one.causes), one))
     valid = _matching(trials, (one for one in pool.honest if one.cost <= 2))
     if valid and (not fits or answer.mistakes(fits[0].causes)):
         return Finding(valid[0].causes if not fits else ())
@@ -41,6 +38,12 @@ def match_count(trials: Trials, pool: Pool, anchors: list[Candidate]) -> Finding
         hint = _ALSO_VALID if valid else _SEVERAL * (len(names) > 1)
         return Finding(names, hint, doubtful=bool(valid))
     return Finding(("count_from_another_fit",)) if valid else unexplained(_NO_RECIPE)
+
+
+def _recipes(anchor: Outcome | None) -> Iterator[Candidate]:
+    if anchor and anchor.recipe:
+        yield anchor.recipe
+        yield from anchor.others()
 
 
 def _changes_fit(mistakes: tuple[str, ...], candidate: Candidate) -> bool:

@@ -1,11 +1,14 @@
 """Deciding which recipe gave a measured value, such as an error or a set of coefficients."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
+import numpy as np
+
 from parity.grading.marking.answers import PENALISED, Answer, Finding, unexplained
-from parity.grading.marking.recipes import USUAL, Candidate
+from parity.grading.marking.recipes import MOST, USUAL, Candidate, changed
 from parity.grading.marking.tolerances import (
     COARSE,
     DISTINCT,
@@ -52,42 +55,80 @@ class Pool:
         return cls(honest, mistaken, leaky)
 
 
-Outcome = tuple[Finding, list[Candidate]]  # with the recipes that account for the value
+@dataclass(frozen=True)
+class Outcome:
+    finding: Finding
+    recipe: Candidate | None = None  # the likeliest that accounts for the value
+    others: Callable[[], list[Candidate]] = list  # that do so too, found only when asked for
 
 
 def match(trials: Trials, pool: Pool) -> Outcome:
     sharp = trials.width <= SHARP
-    honest, mistaken = (
-        [one for one in group if sharp or one.cost <= USUAL]
-        for group in (pool.honest, pool.mistaken)
-    )
-    # A lambda such as 10 may be exact. If so, a sharp value needs no allowance for its rounding.
-    for rounded in (False, True) if sharp else (True,):
-        trials.renew()
-        if found := _first(trials.run(honest, rounded=rounded)):
+    for costs in (range(_COMMON + 1), [USUAL], [MOST]) if sharp else (range(USUAL + 1),):
+        honest, mistaken = (
+            [one for one in group if one.cost in costs] for group in (pool.honest, pool.mistaken)
+        )
+        rounded = MOST not in costs
+        found = _first(trials, honest, rounded)
+        # A lambda such as 10 may be exact, and a sharp value that it gives exactly then decides.
+        if found and sharp and found.width > FARTHER**2 * SHARP:
+            if exact := _first(trials, honest, False):
+                return _accepted(trials, pool, exact, False)
+            if slip := _named(trials, pool, mistaken, False):
+                return slip
+        if found:
             return _accepted(trials, pool, found, rounded)
-        trials.renew()
-        if found := _first(trials.run(mistaken, rounded=rounded)):
-            nearest = _nearest(trials.run(_common(honest), rounded=rounded))
-            if not nearest or nearest.gap > min(DISTINCT * found.width, NEAR):
-                unsure = bool(nearest and nearest.gap <= NEAR and found.width > SHARP)
-                finding = Finding(found.candidate.causes, _GUESS * unsure, doubtful=unsure)
-                return finding, [found.candidate]
+        if slip := _named(trials, pool, mistaken, rounded):
+            return slip
     return _approximately(trials, pool)
 
 
+def _named(trials: Trials, pool: Pool, mistaken: list[Candidate], rounded: bool) -> Outcome | None:
+    found = _first(trials, mistaken, rounded)
+    if not found:
+        return None
+    nearest = _nearest(trials.run(_common(pool.honest), rounded=rounded))
+    gap = nearest.gap if nearest else math.inf
+    if gap <= min(DISTINCT * found.width, NEAR):
+        return None
+    unsure = gap <= NEAR and found.width > SHARP
+    finding = Finding(found.candidate.causes, _GUESS * unsure, doubtful=unsure)
+    return Outcome(finding, found.candidate)
+
+
 def _accepted(trials: Trials, pool: Pool, found: Trial, rounded: bool) -> Outcome:
-    doubtful = False
-    if pool.leaky:
-        trials.renew()
-        reach = min(FARTHER * found.width, NEAR) + EXACT
-        leaks = trials.run(pool.leaky, rounded=rounded) if found.width > SHARP / 100 else ()
-        doubtful = found.width > COARSE or any(leak.gap <= reach for leak in leaks)
+    doubtful = bool(pool.leaky) and _could_be_leak(trials, pool, found, rounded)
     finding = Finding(found.candidate.causes, _TOO_FEW_DIGITS * doubtful, doubtful=doubtful)
-    if found.width <= EXACT:
-        return finding, [found.candidate]
-    alike = (one.candidate for one in trials.run(_common(pool.honest)) if one.matches)
-    return finding, [found.candidate, *alike]
+
+    def others() -> list[Candidate]:
+        trials.renew()
+        return [one.candidate for one in trials.run(_common(pool.honest)) if one.matches]
+
+    return Outcome(finding, found.candidate, others)
+
+
+def _could_be_leak(trials: Trials, pool: Pool, found: Trial, rounded: bool) -> bool:
+    if found.width <= EXACT / FARTHER or found.width > COARSE:
+        return found.width > COARSE
+    trials.renew()
+    # Most leaks are far off. The plainest ones show whether the rest are worth fitting.
+    plainest = [one for one in pool.leaky if sum(bool(step.cost) for step in one.switches) <= 1]
+    if all(leak.gap > FARTHER * NEAR + found.width for leak in trials.run(plainest, rounded=False)):
+        return False
+    reach = min(FARTHER * found.width, NEAR) + EXACT
+    return any(
+        leak.gap <= reach and _gains(trials, leak.candidate)
+        for leak in trials.run(pool.leaky, rounded=rounded)
+    )
+
+
+def _gains(trials: Trials, leak: Candidate) -> bool:
+    """With every component in use, it does not matter which rows they were found on."""
+    if not leak.recipe.model.chosen_on_all:
+        return True
+    sound = changed(leak.recipe, [("chosen_on_all", False)])
+    leaky, honest = trials.value(leak), trials.value(leak._replace(recipe=sound))
+    return leaky is None or honest is None or not np.allclose(leaky, honest, rtol=EXACT, atol=0)
 
 
 def _approximately(trials: Trials, pool: Pool) -> Outcome:
@@ -98,20 +139,20 @@ def _approximately(trials: Trials, pool: Pool) -> Outcome:
     sure = [one for one in near if not any(answer.cause(c).review for c in one.candidate.causes)]
     best = _nearest(sure or near or honest)
     leak, slip = _nearest(trials.run(pool.leaky)), _nearest(trials.run(_common(pool.mistaken)))
-    gap = best.gap if best else float("inf")
+    gap = best.gap if best else math.inf
     iterative = answer.method in PENALISED
     for rival, reach in ((leak, NEAR), (slip, NEAR_MISTAKE)):
         if iterative and rival and rival.gap <= reach and FARTHER * rival.gap < gap > NEAR:
-            return Finding(rival.candidate.causes, _GUESS, doubtful=True), [rival.candidate]
+            return Outcome(Finding(rival.candidate.causes, _GUESS, doubtful=True), rival.candidate)
     if not best or gap > NEAR:
         grid = f" If you used your own lambdas, leave them in `{answer.method}_grid`." * iterative
-        return unexplained(_NO_RECIPE + grid), []
+        return Outcome(unexplained(_NO_RECIPE + grid))
     # Only an iterative fit has a reason to be inexact, so only there may a slip lie as close.
-    doubtful = bool(leak and leak.gap < FARTHER * gap) or best.width > COARSE
+    doubtful = bool(leak and leak.gap < max(FARTHER * gap, NEAR)) or best.width > COARSE
     doubtful |= bool(slip and slip.gap < (gap / FARTHER if iterative else gap * FARTHER))
     causes = (*(name for name in best.candidate.causes if name not in _SOLVER_CAUSES), "close")
     finding = Finding(causes, _AMBIGUOUS * doubtful, doubtful=doubtful)
-    return finding, [one.candidate for one in (best, *near)]
+    return Outcome(finding, best.candidate, lambda: [one.candidate for one in near])
 
 
 # Being near one solver's value does not show that it was used.
@@ -122,8 +163,9 @@ def _common(candidates: list[Candidate]) -> list[Candidate]:
     return [one for one in candidates if one.cost <= _COMMON]
 
 
-def _first(trials: Iterable[Trial]) -> Trial | None:
-    return next((trial for trial in trials if trial.matches), None)
+def _first(trials: Trials, candidates: list[Candidate], rounded: bool) -> Trial | None:
+    trials.renew()
+    return next((one for one in trials.run(candidates, rounded=rounded) if one.matches), None)
 
 
 def _nearest(trials: Iterable[Trial]) -> Trial | None:

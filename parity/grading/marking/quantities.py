@@ -22,7 +22,7 @@ class Quantity:
         """A vector, or None where the recipe cannot be carried out."""
         try:
             value = _KINDS[self.answer.kind](self, recipe, at)
-        except (ValueError, np.linalg.LinAlgError):  # pyimpl's InputError is a ValueError
+        except (ValueError, ArithmeticError):  # InputError and LinAlgError are ValueErrors
             return None
         return value if value.size and np.isfinite(value).all() else None
 
@@ -49,6 +49,7 @@ class Quantity:
 
     def _mse(self, recipe: Recipe, at: float | None) -> Floats:
         parts = [self._errors(recipe, at, part) for part in range(len(self.replay.split.parts))]
+        self.replay.n_fits += len(parts) // 10  # scoring is work too
         if not recipe.pooled:
             return np.mean([_loss(y, errors, recipe.report) for y, errors in parts], axis=0)
         y, errors = (np.concatenate(side) for side in zip(*parts, strict=True))

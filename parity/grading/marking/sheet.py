@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from parity.grading.marking import claims, simulation
-from parity.grading.marking.answers import Answer, Finding, impossible, unexplained
+from parity.grading.marking.answers import PENALISED, Answer, Finding, impossible, unexplained
 from parity.grading.marking.attempt import COUNTS, Attempt
 from parity.grading.marking.numbers import Unusable
 from parity.grading.marking.quantities import REPLAYED
@@ -16,7 +16,7 @@ from parity.grading.marking.splits import Split, readings
 from parity.grading.records import Cause, Left, Mark, Unreadable, Verdict
 
 _SPLITS = ("split", "folds")
-_PROBE = 1  # the most that a recipe may cost, to vouch for another reading of a split
+_PROBE = 2  # the most that a recipe may cost, to vouch for another reading of a split
 _UNSOUND = {"overlapping_split", "no_test_rows", "lopsided_split"}
 
 
@@ -88,16 +88,19 @@ def _read_split(
         for other in answers
         if (other.rows, other.kind) == (answer.id, "test_mse") and other.id in left.values
     ]
+    quick = [other for other in errors if other.method not in PENALISED]
+    errors = quick if len(quick) > 1 else errors
     best, most = ways[0], 0
     for way in ways if len(ways) > 1 else ():
         count = sum(_reproduced(errors, Attempt(answers, left, {answer.id: way}, _PROBE)))
         # One agreement may be chance, unless there is no other to be had.
         if count > most and (way is ways[0] or count >= min(2, len(errors))):
             best, most = way, count
-        if 2 * most >= len(errors):
+        if 2 * most > len(errors):
             break
     splits[answer.id] = best
-    return Finding(best.causes)
+    overlaps = any(way.causes == ("overlapping_split",) for way in ways) and not best.causes
+    return Finding(best.causes, f"`{answer.test_name}` overlaps it." * overlaps, doubtful=overlaps)
 
 
 def _reproduced(errors: list[Answer], attempt: Attempt) -> Iterator[bool]:

@@ -23,7 +23,7 @@ def judge_tuning(replay: Replay, models: list[Model], value: float) -> Finding:
     for model in models:
         try:
             findings.append(_judge(replay, model._replace(fit_on="train"), value))
-        except (ValueError, np.linalg.LinAlgError):
+        except (ValueError, ArithmeticError):
             findings.append(unexplained("These rows cannot be cross-validated."))
         if findings[-1].causes in ((), ("simpler_model",)) and findings[-1].explained:
             return findings[-1]

@@ -1,0 +1,1 @@
+"""Measures the marking on trusted, model-written solutions: ``python -m scripts.marking``."""

@@ -1,0 +1,51 @@
+"""Running trusted code without the sandbox, and collecting what it leaves as the grader does."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import parity
+from parity.grading.execution.inside import driver
+from parity.grading.execution.limits import MOST_ENTRIES
+from parity.grading.records import Language, Left, Typed
+
+_AS_JSON = Path(driver.__file__).with_name("plain.R").read_text(encoding="utf-8")
+_COLLECT = """
+scope <- new.env()
+suppressMessages(eval(parse(text = code), scope))
+found <- intersect(variables, ls(scope))
+paste0("{", paste(sprintf('"%s":%s', found, sapply(mget(found, scope), as_json)), collapse = ","), "}")
+"""
+
+
+def run(code: str, language: Language, variables: Sequence[str]) -> Left:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if language == "r":
+            inputs: Any = {"code": code, "variables": list(variables), "most_entries": MOST_ENTRIES}
+            return Left("r", json.loads(parity.r(_AS_JSON + _COLLECT, **inputs)))
+        scope: dict[str, Any] = {}
+        exec(code, scope)
+    values = {name: driver.plain(scope[name], MOST_ENTRIES) for name in variables if name in scope}
+    return Left("python", json.loads(json.dumps(values)))
+
+
+def typed(left: Left, digits: int) -> Left:
+    """The same answers as a student would type them, with rows from 1."""
+
+    def entry(value: Any, offset: int = 0) -> Any:
+        if isinstance(value, list | dict):
+            inside = value.values() if isinstance(value, dict) else value
+            return [entry(one, offset) for one in inside]
+        if isinstance(value, bool | str):
+            return value
+        whole = value == int(value) and abs(value) < 10_000
+        return Typed(str(int(value) + offset) if whole else f"{value:.{digits - 1}e}")
+
+    values = {
+        name: entry(value, int(name.endswith("_rows") and left.language == "python"))
+        for name, value in left.values.items()
+    }
+    return Left("toml", values)

@@ -1,0 +1,73 @@
+import pytest
+
+from parity.grading.marking import load_assignment, shipped_assignments
+from parity.grading.records import Verdict
+from scripts.marking.bank import bank
+from scripts.marking.running import run, typed
+
+BANK = bank()
+LANGUAGES = ["python", pytest.param("r", marks=pytest.mark.live)]
+
+
+def entries(keep):
+    return [
+        pytest.param(entry, id=name, marks=[pytest.mark.live] * (entry.language == "r"))
+        for name, entry in BANK.items()
+        if keep(entry)
+    ]
+
+
+def marks_of(entry, left):
+    return {mark.id: mark for mark in load_assignment(entry.assignment).mark(left)}
+
+
+def lost(marks):
+    return {name: mark.causes for name, mark in marks.items() if mark.points < mark.max_points}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", shipped_assignments())
+def test_solutions_get_every_mark_and_starters_none(name, language):
+    assignment = load_assignment(name)
+
+    solved = assignment.mark(run(assignment.solution(language), language, assignment.variables))
+    blank = assignment.mark(run(assignment.starter(language), language, assignment.variables))
+
+    assert [m for m in solved if m.points < m.max_points or m.needs_review] == []
+    assert {(mark.verdict, mark.points) for mark in blank} == {(Verdict.MISSING, 0)}
+
+
+@pytest.mark.parametrize("entry", entries(lambda entry: not entry.planted))
+def test_honest_submissions_get_full_marks(entry):
+    left = entry.run(2)
+
+    assert lost(marks_of(entry, left)) == {}
+    if entry.assignment == "islr-6.9":
+        assert lost(marks_of(entry, typed(left, 4))) == {}
+
+
+@pytest.mark.parametrize("entry", entries(lambda entry: entry.planted))
+def test_planted_mistakes_are_named(entry):
+    marks = marks_of(entry, entry.run(1))
+
+    for answer, cause in entry.planted.items():
+        assert marks[answer].verdict == Verdict.MISTAKE
+        assert cause in [found.id for found in marks[answer].causes]
+    assert lost(marks)
+
+
+@pytest.mark.parametrize("entry", entries(lambda one: one.leaks and one.assignment == "islr-6.9"))
+def test_few_digits_do_not_hide_a_leak(entry):
+    left = entry.run(3)
+
+    for digits in (1, 2, 3):
+        marks = marks_of(entry, typed(left, digits))
+        assert lost(marks) or any(marks[answer].needs_review for answer in entry.planted)
+
+
+@pytest.mark.parametrize("seed", range(1, 100, 25))
+@pytest.mark.parametrize(
+    "entry", entries(lambda one: one.assignment == "islr-6.9" and not one.edits)
+)
+def test_honest_solutions_get_full_marks_whatever_the_seed(entry, seed):
+    assert lost(marks_of(entry, entry.run(seed))) == {}
