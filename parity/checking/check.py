@@ -25,6 +25,7 @@ from parity.references.sources import LiveR, source
 from parity.results import Run
 from parity.rside.session import Question
 from parity.tasks import Workers
+from parity.verdicts import Verdict
 
 
 def check(
@@ -99,6 +100,10 @@ def stored_trials(examiner: Examiner) -> tuple[list[Trial], list[str], list[str]
             )
         else:
             trials.append(trial)
+    failures = [trial for trial in trials if trial.result.verdict is Verdict.DIFFER]
+    if len(trials) > 1 and len(failures) == 1 and (reason := failures[0].problem.not_unique):
+        trials = [trial for trial in trials if trial is not failures[0]]
+        notes.append(f"Not counted: {failures[0].id}. {reason}. With --data, such a table differs.")
     return trials, skipped, notes
 
 

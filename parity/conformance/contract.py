@@ -18,6 +18,7 @@ class Problem:
     make: Callable[[], Inputs]  # the inputs, without the options that stay at R's default
     probe: bool = False  # its columns are orthogonal, so even a loose solver is exact on it
     r_defect: str = ""  # R's answer is faulty here: a port may copy it, but need not
+    not_unique: str = ""  # other answers are right too, so this alone does not fail a port
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,12 @@ CONTRACTS = [
             # Not so far that the normal equations fail.
             Problem("far-from-zero", lambda: designs.far_from_zero(50)),
             Problem("unequal-scales", _unequal_scales),
-            Problem("aliased", _aliased),
+            Problem(
+                "aliased",
+                _aliased,
+                not_unique="One column depends on others, so least squares has many solutions. "
+                "R reports NA for the later column, and the port does not (aliased_NA_vs_pinv)",
+            ),
         ],
         recipe=RECIPE,
         draw=_draw,
