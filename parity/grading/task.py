@@ -25,13 +25,13 @@ class Task:
 
 def grade(task: Task) -> Outcome:
     left = collect(task)
+    given = {name: in_short(value) for name, value in left.values.items()}
     try:
         marks = task.assignment.mark(left)
     except Exception as error:  # no value, however odd, may stop the batch
         message = f"the checker failed on its answers ({type(error).__name__})"
         left = Left(left.language, ending=Ending.NOT_RUN, message=message)
         marks = task.assignment.mark(left)
-    given = {name: in_short(value) for name, value in left.values.items()}
     return Outcome(left.language, left.ending, left.message, left.output, given, tuple(marks))
 
 

@@ -58,7 +58,7 @@ def read_program(script: str, text: str, variables: Sequence[str]) -> Program:
 
 
 def _cells(text: str, name: str) -> Iterator[tuple[Language, Chunk]]:
-    # nbformat is not used: it takes longer to import than most notebooks take to run.
+    # Read as plain JSON, so that a notebook which breaks the schema elsewhere still runs.
     try:
         notebook = json.loads(text)
         kernel = _kernel(notebook.get("metadata") or {})
