@@ -65,6 +65,7 @@ class RIsWrong:
 
 
 Expectation: TypeAlias = Agreement | IllConditioned | BothRefuse | RAcceptsNonsense | RIsWrong
+AGREEMENT = Agreement()
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Case:
     port: Port
     inputs: Callable[[], Inputs] = dict  # a function, so that listing cases costs nothing
     rules: Sequence[Rule] = ()
-    expect: Expectation = Agreement()
+    expect: Expectation = AGREEMENT
     headlines: Mapping[str, str] = field(default_factory=dict)  # title: quantity to print
     claim: Claim | None = None  # what the lecture prints, to be held against R
 

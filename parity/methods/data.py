@@ -2,13 +2,16 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 import pyimpl
 
+Problem: TypeAlias = Callable[[], dict[str, Any]]  # makes ``x``, ``y`` and perhaps more
+
+LAB_GRID = 10 ** np.linspace(10, -2, 100)  # the lambdas of the lab
 RESPONSES = {
     "Hitters": "Salary",
     "College": "Apps",
@@ -37,9 +40,28 @@ def x_and_y(name: str) -> dict[str, Any]:
     return {"x": x, "y": data[response].astype(float)}
 
 
-def on(name: str, **more: Any) -> Callable[[], dict[str, Any]]:
+def on(name: str, **more: Any) -> Problem:
     """For ``Case.inputs``: ``x`` and ``y`` of a data set, and any further inputs."""
     return lambda: {**x_and_y(name), **more}
+
+
+def predictors(name: str) -> Callable[[], pd.DataFrame]:
+    return lambda: x_and_y(name)["x"]
+
+
+def seeded_normal(
+    seed: int = 1, *, rows: int = 30, columns: int = 6, shared: float = 0
+) -> dict[str, Any]:
+    """The small problem of the edge cases, which an R user can draw again.
+
+    After ``set.seed(1)``, it is ``x <- matrix(rnorm(180), 30); y <- x %*% rnorm(6) + rnorm(30)``.
+    ``shared`` times one more normal is added to every column, which correlates them.
+    """
+    rng = pyimpl.RNG(seed)
+    x = rng.rnorm(rows * columns).reshape(columns, rows).T
+    if shared:
+        x = x + shared * rng.rnorm(rows)[:, None]
+    return labelled(x, x @ rng.rnorm(columns) + rng.rnorm(rows))
 
 
 def simulated(
@@ -61,9 +83,14 @@ def simulated(
     signals = random.permutation(columns)[:5]
     y = 3 + z[:, signals] @ random.uniform(-2, 2, len(signals)) + random.standard_normal(rows)
     x = (z + random.uniform(-2, 2, columns)) * 10 ** random.uniform(-spread, spread, columns)
-    index = pd.Index([f"r{row}" for row in range(1, rows + 1)])
-    names = [f"x{column}" for column in range(1, columns + 1)]
-    return {"x": pd.DataFrame(_rounded(x), index, names), "y": pd.Series(_rounded(y), index)}
+    return labelled(_rounded(x), _rounded(y))
+
+
+def labelled(x: Any, y: Any) -> dict[str, Any]:
+    """Two arrays as a problem with the rows r1, r2, ... and the columns x1, x2, ..."""
+    index = pd.Index([f"r{row}" for row in range(1, len(x) + 1)])
+    names = [f"x{column}" for column in range(1, x.shape[1] + 1)]
+    return {"x": pd.DataFrame(x, index, names), "y": pd.Series(y, index)}
 
 
 def _rounded(values: Any) -> Any:

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 import pyimpl
-from parity.cases import Agreement, BothRefuse, Case, Expectation, Method, Quantities, r_script
+from parity.cases import AGREEMENT, BothRefuse, Case, Expectation, Method, Quantities, r_script
 from parity.comparison.rules import exact
-from parity.methods.caret.common import STREAM, edge_data, keywords, snake_case
+from parity.methods.caret.common import STREAM, edge_data
 from parity.methods.data import complete
+from parity.methods.options import keywords, snake_case
 
 SCRIPT = r_script(__file__, "folds.R")
 FOLDS, MULTI_FOLDS = "createFolds", "createMultiFolds"
@@ -34,7 +35,7 @@ def case(
     splitter: str,
     y: Callable[[], Any],
     stream: dict[str, Any] = STREAM,
-    expect: Expectation | None = None,
+    expect: Expectation = AGREEMENT,
     **options: Any,
 ) -> Case:
     return Case(
@@ -43,7 +44,7 @@ def case(
         port,
         lambda: {"y": y(), "splitter": splitter, "options": options, **stream},
         rules=[exact("*")],
-        expect=expect or Agreement(),
+        expect=expect,
     )
 
 

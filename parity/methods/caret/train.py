@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 import pyimpl
-from parity.cases import BothRefuse, Case, Inputs, Method, RAcceptsNonsense, RIsWrong, r_script
+from parity.cases import (
+    AGREEMENT,
+    BothRefuse,
+    Case,
+    Inputs,
+    Method,
+    RAcceptsNonsense,
+    RIsWrong,
+    r_script,
+)
 from parity.methods.caret.common import edge_data
 from parity.methods.caret.tuning import DEFINITIONS, case
 from parity.methods.data import RESPONSES, complete, on, simulated, x_and_y
@@ -123,7 +132,7 @@ CASES = [
     case("rare-dummy-glmnet", "glmnet", with_rare_dummy, CV5),
     case("rare-dummy-lm", "lm", with_rare_dummy, BOOT5),
     case("constant-column-scaled", "lm", with_constant_column, CV5, preProcess=STANDARDISE),
-    case("missing-omitted", "lm", with_missing, CV5, None, **{"na.action": "omit"}),
+    case("missing-omitted", "lm", with_missing, CV5, AGREEMENT, **{"na.action": "omit"}),
     case("missing", "lm", with_missing, CV5, BothRefuse("missing values", "na_action='omit'")),
     case(
         "nvmax-too-many",

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 import pyimpl
-from parity.cases import Agreement, Case, Expectation, Inputs, Quantities, r_script
+from parity.cases import AGREEMENT, Case, Expectation, Inputs, Quantities, r_script
 from parity.comparison.rules import exact, same_units
-from parity.methods.caret.common import STREAM, keywords
+from parity.methods.caret.common import STREAM
+from parity.methods.options import keywords
 
 DEFINITIONS = r_script(__file__, "train.R")
 RULES = [
@@ -55,7 +56,7 @@ def case(
     method: str,
     inputs: Callable[[], Inputs],
     control: dict[str, Any],
-    expect: Expectation | None = None,
+    expect: Expectation = AGREEMENT,
     **options: Any,
 ) -> Case:
     """``control`` and ``options`` have R's names. A dict as ``tuneGrid`` is crossed."""
@@ -69,4 +70,4 @@ def case(
         return {**settings, **STREAM, **inputs()}
 
     script = f"{DEFINITIONS}tune(method)\n"
-    return Case(f"train/{name}", script, port, all_inputs, RULES, expect or Agreement())
+    return Case(f"train/{name}", script, port, all_inputs, RULES, expect)

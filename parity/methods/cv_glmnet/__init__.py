@@ -8,22 +8,22 @@ import pandas as pd
 import pyimpl
 from parity.cases import BothRefuse, Case, Inputs, Method, Quantities, r_script
 from parity.comparison.rules import coefficients, same_units
-from parity.methods.glmnet import BINOMIAL, FAMILY_DATA, OFFSET, PENALTIES, WEIGHTS
+from parity.methods.data import LAB_GRID, Problem, seeded_normal
 from parity.methods.glmnet.ports import in_python
 from parity.methods.glmnet.problems import (
-    LAB_GRID,
-    Data,
-    by_row,
+    BINOMIAL,
+    FAMILY_DATA,
+    OFFSET,
+    PENALTIES,
+    WEIGHTS,
     cases_and_controls,
-    changed,
     inputs,
     random_problem,
-    small,
-    spectra,
     two_classes,
 )
+from parity.methods.problems import by_row, changed, spectra
 
-SCRIPT = r_script(__file__, "../glmnet/scales.R", "cv.R")
+SCRIPT = r_script(__file__, "../scales.R", "../glmnet/prepare.R", "cv.R")
 RULES = [coefficients("coef*"), same_units("fit_preval", "cvlo", "cvsd")]
 MEASURES = {
     "gaussian": ["mse", "deviance", "mae"],
@@ -52,12 +52,12 @@ def port(x: pd.DataFrame, y: Any, options: Inputs, seed: int | None = None) -> Q
     return quantities
 
 
-def case(name: str, data: str | Data, options: Inputs | None = None, **more: Any) -> Case:
+def case(name: str, data: str | Problem, options: Inputs | None = None, **more: Any) -> Case:
     made = inputs(data, options or {}, seed=1)
     return Case(f"cv.glmnet/{name}", SCRIPT, port, made, RULES, **more)
 
 
-def short(name: str, data: str | Data, options: Inputs | None = None, **more: Any) -> Case:
+def short(name: str, data: str | Problem, options: Inputs | None = None, **more: Any) -> Case:
     """A curve of 20 lambdas, which keeps its fixture small."""
     return case(name, data, {"nlambda": 20, **(options or {})}, **more)
 
@@ -67,9 +67,9 @@ def lecture(name: str, title: str, alpha: float) -> Case:
     return case(f"hitters-{name}", "Hitters", {"alpha": alpha}, headlines=headlines)
 
 
-def in_first_row_only(value: float, rest: float) -> Data:
+def in_first_row_only(value: float, rest: float) -> Problem:
     """A column whose variation lies all in one fold, which subtraction would leave as noise."""
-    return changed(small, x=lambda x: x.assign(x1=[value, *(rest * x["x1"].iloc[1:])]))
+    return changed(seeded_normal, x=lambda x: x.assign(x1=[value, *(rest * x["x1"].iloc[1:])]))
 
 
 def draw(random: np.random.Generator) -> Case:
@@ -95,7 +95,7 @@ CASES = [
     case("hitters-class", two_classes("Hitters"), BINOMIAL | {"type.measure": "class"}),
     *(short(name.lower(), name) for name in ("College", "Boston", "Credit", "mtcars")),
     short("wide", "wide", {"nfolds": 5}),
-    short("spectra", spectra, {"nfolds": 4, "alpha": 0.5}),
+    short("spectra", spectra(every=3), {"nfolds": 4, "alpha": 0.5}),
     *(
         short(
             f"{family}-{measure}",
@@ -122,18 +122,28 @@ CASES = [
     case("tied-beyond-the-folds", "longley", {"control": {"dfmax": 4}, "nfolds": 3}),
     # The default ratio of lambdas depends on n < p, which holds for the folds alone.
     short("folds-wider-than-long", changed("wide", x=lambda x: x.iloc[:, :19]), {"nfolds": 4}),
-    case("edge-cv-glmnet-tiny-folds", small, {"nfolds": 11, "keep": True}),
+    case("edge-cv-glmnet-tiny-folds", seeded_normal, {"nfolds": 11, "keep": True}),
     case(
         "edge-cv-glmnet-zero-based-foldid",
-        small,
+        seeded_normal,
         {"foldid": by_row(0, 1, 2, 3, 4)},
         expect=BothRefuse("same length", "foldid counts from 1"),
     ),
-    case("two-folds", small, {"nfolds": 2}, expect=BothRefuse("nfolds", "nfolds")),
-    case("one-lambda", small, {"lambda": 0.1}, expect=BothRefuse("more than one", "at least 2")),
+    case(
+        "two-folds",
+        seeded_normal,
+        {"nfolds": 2},
+        expect=BothRefuse("nfolds", "nfolds must be at least 3"),
+    ),
+    case(
+        "one-lambda",
+        seeded_normal,
+        {"lambda": 0.1},
+        expect=BothRefuse("more than one", "at least 2"),
+    ),
     case(
         "response-constant-without-one-fold",
-        changed(small, y=lambda y: (y == y.max()).astype(float)),
+        changed(seeded_normal, y=lambda y: (y == y.max()).astype(float)),
         expect=BothRefuse("y is constant", r"without fold \d+, the response y is constant"),
     ),
 ]

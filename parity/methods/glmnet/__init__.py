@@ -3,33 +3,40 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from parity.cases import BothRefuse, Case, Inputs, Method, RAcceptsNonsense, r_script
 from parity.comparison.rules import coefficients, same_units
+from parity.methods.data import LAB_GRID, Problem, seeded_normal
 from parity.methods.glmnet import ports
 from parity.methods.glmnet.problems import (
-    LAB_GRID,
-    Data,
+    BINOMIAL,
+    FAMILY_DATA,
+    OFFSET,
+    PENALTIES,
+    POISSON,
+    WEIGHTS,
     by_column,
-    by_row,
     cases_and_controls,
-    changed,
     counts,
     inputs,
     random_problem,
-    small,
-    spectra,
     two_classes,
 )
+from parity.methods.problems import (
+    by_row,
+    changed,
+    constant_column,
+    first_rows,
+    missing_value,
+    one_column,
+    spectra,
+    with_entry,
+)
 
-PATH = r_script(__file__, "scales.R", "path.R")
-PREDICT = r_script(__file__, "scales.R", "predict.R")
+PATH = r_script(__file__, "../scales.R", "prepare.R", "path.R")
+PREDICT = r_script(__file__, "../scales.R", "prepare.R", "predict.R")
 RULES = [coefficients("coef*"), same_units("dev_ratio", scale=1.0), same_units("link", "response")]
 
-WEIGHTS, OFFSET = by_row(1, 2.5, 0, 0.5, 1), by_row(0.3, -0.2, 0, 0.5)
-PENALTIES = by_column(1, 0, 2, 0.5, np.inf, 1, 3, 1, 1, 1, 2)
-BINOMIAL, POISSON = {"family": "binomial"}, {"family": "poisson"}
 
 # Each is checked in every family.
 OPTIONS: dict[str, Inputs] = {
@@ -43,37 +50,22 @@ OPTIONS: dict[str, Inputs] = {
     "maxit": {"control": {"maxit": 60}},
     "grid": {"lambda": [0.5, 0.1, 0.02, 0.001], "control": {"thresh": 1e-11}},
 }
-FAMILY_DATA: dict[str, str | Data] = {
-    "gaussian": "swiss",
-    "binomial": two_classes("swiss"),
-    "poisson": counts("swiss"),
-}
 
 
-def path(name: str, data: str | Data, options: Inputs | None = None, **more: Any) -> Case:
+def path(name: str, data: str | Problem, options: Inputs | None = None, **more: Any) -> Case:
     return Case(f"glmnet/{name}", PATH, ports.path, inputs(data, options or {}), RULES, **more)
 
 
-def short(name: str, data: str | Data, options: Inputs | None = None, **more: Any) -> Case:
+def short(name: str, data: str | Problem, options: Inputs | None = None, **more: Any) -> Case:
     """A path of 20 lambdas, which keeps its fixture small."""
     return path(name, data, {"nlambda": 20, **(options or {})}, **more)
 
 
-def predict(name: str, data: str | Data, options: Inputs, s: Any, *, exact: bool = False) -> Case:
+def predict(
+    name: str, data: str | Problem, options: Inputs, s: Any, *, exact: bool = False
+) -> Case:
     made = inputs(data, options, s=s, exact=exact)
     return Case(f"glmnet/{name}", PREDICT, ports.predictions, made, RULES)
-
-
-def first_entry(value: float) -> Data:
-    def change(x: pd.DataFrame) -> pd.DataFrame:
-        x.iloc[0, 0] = value
-        return x
-
-    return changed(small, x=change)
-
-
-def _ten_rows(data: Any) -> Any:
-    return data.iloc[:10]
 
 
 def draw(random: np.random.Generator) -> Case:
@@ -94,7 +86,7 @@ FITS = [
     short("wide-ridge", "wide", {"alpha": 0}),
     short("wide-binomial", two_classes("wide"), BINOMIAL),
     short("wide-poisson", counts("wide"), POISSON),
-    short("spectra", spectra, {"alpha": 0.5}),
+    short("spectra", spectra(every=3), {"alpha": 0.5}),
     short("two-columns-of-counts", cases_and_controls, BINOMIAL),
     short("modified-newton", two_classes("swiss"), BINOMIAL | {"type.logistic": "modified.Newton"}),
     path("separable", two_classes("mtcars"), BINOMIAL | {"lambda": [0.1, 1e-3, 1e-6, 0]}),
@@ -107,9 +99,7 @@ FITS = [
         {"alpha": 0, "type.gaussian": "naive", "penalty.factor": PENALTIES},
     ),
     # In covariance mode the second lambda is chosen after the unpenalised columns are fitted.
-    short(
-        "wide-unpenalised", changed("wide", x=_ten_rows, y=_ten_rows), {"penalty.factor": PENALTIES}
-    ),
+    short("wide-unpenalised", first_rows("wide", 10), {"penalty.factor": PENALTIES}),
     path("path-control", "swiss", {"control": {"fdev": 0.01, "mnlam": 8, "eps": 0.001}}),
     path("devmax", "mtcars", {"control": {"devmax": 0.7}}),
     path("two-lambdas", "swiss", {"nlambda": 2}),
@@ -137,43 +127,48 @@ PREDICTIONS = [
         "glmnet/edge-glmnet-coef-column-names",
         "list(columns = colnames(coef(glmnet::glmnet(as.matrix(x), y), s = c(0.1, 1, 50))))",
         ports.column_names,
-        inputs(small, {}),
+        inputs(seeded_normal, {}),
     ),
 ]
 EDGES = [
-    path("edge-glmnet-constant-column", changed(small, x=lambda x: x.assign(x1=3.0))),
-    path("edge-glmnet-zero-weights", small, {"weights": by_row(0.0, 1, 2)}),
-    path("edge-glmnet-unsorted-lambda", small, {"lambda": [0.1, 1, 0.5, 0.5]}),
-    path("edge-glmnet-thresh-argument", small, {"thresh": 1e-14}),
-    path("edge-glmnet-control-argument", small, {"control": {"thresh": 1e-14}}),
+    path("edge-glmnet-constant-column", constant_column),
+    path("edge-glmnet-zero-weights", seeded_normal, {"weights": by_row(0.0, 1, 2)}),
+    path("edge-glmnet-unsorted-lambda", seeded_normal, {"lambda": [0.1, 1, 0.5, 0.5]}),
+    path("edge-glmnet-thresh-argument", seeded_normal, {"thresh": 1e-14}),
+    path("edge-glmnet-control-argument", seeded_normal, {"control": {"thresh": 1e-14}}),
 ]
 REFUSALS = [
     path(
         "edge-glmnet-inf-silent",
-        first_entry(np.inf),
+        with_entry(seeded_normal, np.inf),
         expect=RAcceptsNonsense("R drops a column that holds Inf, without a word.", "infinite"),
     ),
-    path("edge-glmnet-na", first_entry(np.nan), expect=BothRefuse("missing values", "missing")),
+    path("edge-glmnet-na", missing_value, expect=BothRefuse("missing values", "missing")),
     path(
         "edge-glmnet-constant-y",
-        changed(small, y=lambda y: 0 * y + 2),
+        changed(seeded_normal, y=lambda y: 0 * y + 2),
         expect=BothRefuse("y is constant", "y is constant"),
     ),
     path(
         "edge-glmnet-one-column",
-        changed(small, x=lambda x: x[["x1"]]),
+        one_column,
         expect=BothRefuse("2 or more columns", "2 or more columns"),
     ),
-    path("negative-lambda", small, {"lambda": [1, -1]}, expect=BothRefuse("non-neg", "negative")),
+    path(
+        "negative-lambda",
+        seeded_normal,
+        {"lambda": [1, -1]},
+        expect=BothRefuse("non-neg", "negative"),
+    ),
     short(
         "negative-penalty-factor",
-        small,
+        seeded_normal,
         {"penalty.factor": by_column(1, -1)},
         expect=RAcceptsNonsense("R reads a negative factor as 0.", "penalty_factor is negative"),
     ),
     short(
         "misspelt-option",
-        small,
+        seeded_normal,
         {"standardise": False},
         expect=RAcceptsNonsense("R ignores an argument that it does not know.", "standardise"),
     ),

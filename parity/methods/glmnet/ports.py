@@ -7,13 +7,12 @@ import pandas as pd
 
 import pyimpl
 from parity.cases import Inputs, Quantities
+from parity.methods.options import keywords
 
 
 def in_python(options: Inputs) -> dict[str, Any]:
     """R's arguments as pyimpl takes them."""
-    renamed = {name.replace(".", "_"): value for name, value in options.items()}
-    if "lambda" in renamed:
-        renamed["lambda_"] = renamed.pop("lambda")
+    renamed = keywords(options)
     if "exclude" in renamed:
         renamed["exclude"] = np.asarray(renamed["exclude"]) - 1
     return renamed

@@ -1,55 +1,38 @@
-"""The data on which glmnet and cv.glmnet are checked."""
+"""The data and options on which glmnet and cv.glmnet are checked."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import pyimpl
 from parity.cases import Inputs
-from parity.methods.data import complete, simulated, x_and_y
-
-Data: TypeAlias = Callable[[], dict[str, Any]]
-LAB_GRID = 10 ** np.linspace(10, -2, 100)
+from parity.methods.data import Problem, complete, simulated
+from parity.methods.problems import by_row, changed, make
 
 
-def inputs(data: str | Data, options: Inputs, **more: Any) -> Data:
+def inputs(data: str | Problem, options: Inputs, **more: Any) -> Problem:
     """For ``Case.inputs``. An option that is a function is called with x."""
 
-    def make() -> dict[str, Any]:
-        found = x_and_y(data) if isinstance(data, str) else data()
+    def all_inputs() -> dict[str, Any]:
+        found = make(data)
         made = {k: v(found["x"]) if callable(v) else v for k, v in options.items()}
         return {**found, "options": made, **more}
 
-    return make
-
-
-def by_row(*pattern: float) -> Callable[[pd.DataFrame], "pd.Series[Any]"]:
-    """An option that repeats ``pattern`` down the rows."""
-    return lambda x: pd.Series(np.resize(pattern, len(x)), x.index)
+    return all_inputs
 
 
 def by_column(*pattern: float) -> Callable[[pd.DataFrame], Any]:
     return lambda x: np.resize(np.array(pattern, dtype=float), x.shape[1])
 
 
-def changed(data: str | Data, **changes: Callable[[Any], Any]) -> Data:
-    """The data with a function applied to its x or y."""
-
-    def make() -> dict[str, Any]:
-        found = x_and_y(data) if isinstance(data, str) else data()
-        return found | {name: change(found[name].copy()) for name, change in changes.items()}
-
-    return make
-
-
-def two_classes(name: str) -> Data:
+def two_classes(name: str) -> Problem:
     """Whether the response is above its median. R sorts "high" before "Low"."""
     return changed(name, y=lambda y: (y > y.median()).map({True: "high", False: "Low"}))
 
 
-def counts(name: str) -> Data:
+def counts(name: str) -> Problem:
     return changed(name, y=lambda y: (y - y.min()).round())
 
 
@@ -59,18 +42,14 @@ def cases_and_controls() -> dict[str, Any]:
     return {"x": x, "y": esoph[["ncontrols", "ncases"]]}
 
 
-def spectra() -> dict[str, Any]:
-    """60 rows by 134 nearly collinear columns."""
-    gasoline = complete("gasoline")
-    return {"x": gasoline.iloc[:, 1::3], "y": gasoline["octane"]}
-
-
-def small() -> dict[str, Any]:
-    """30 rows by 6 columns, as R draws them after ``set.seed(1)``."""
-    rng = pyimpl.RNG(1)
-    x = pd.DataFrame(rng.rnorm(180).reshape(6, 30).T, columns=[f"x{k}" for k in range(1, 7)])
-    x.index = pd.Index([f"r{row}" for row in range(1, 31)])
-    return {"x": x, "y": x @ rng.rnorm(6) + rng.rnorm(30)}
+WEIGHTS, OFFSET = by_row(1, 2.5, 0, 0.5, 1), by_row(0.3, -0.2, 0, 0.5)
+PENALTIES = by_column(1, 0, 2, 0.5, np.inf, 1, 3, 1, 1, 1, 2)
+BINOMIAL, POISSON = {"family": "binomial"}, {"family": "poisson"}
+FAMILY_DATA: dict[str, str | Problem] = {
+    "gaussian": "swiss",
+    "binomial": two_classes("swiss"),
+    "poisson": counts("swiss"),
+}
 
 
 def random_problem(random: np.random.Generator, *, least_rows: int) -> dict[str, Any]:

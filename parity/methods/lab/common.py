@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import pyimpl
+from parity.methods.data import RESPONSES
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,9 @@ class Rows:
         return float(np.mean(np.square(self.y.to_numpy() - np.asarray(predicted))))
 
 
-def load(name: str = "Hitters", response: str = "Salary") -> Rows:
-    data = pyimpl.dataset(name).dropna()
+def load(name: str = "Hitters") -> Rows:
+    """Made afresh each time, since loading and coding the data are part of what is checked."""
+    data, response = pyimpl.dataset(name).dropna(), RESPONSES[name]
     return Rows(data, pyimpl.model_matrix(f"{response} ~ .", data).iloc[:, 1:], data[response])
 
 

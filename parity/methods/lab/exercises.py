@@ -64,7 +64,7 @@ def seventh_power() -> Results:
 
 
 def college() -> Results:
-    _, train, test = load("College", "Apps").halves(seed=9)
+    _, train, test = load("College").halves(seed=9)
     ridge = pyimpl.cv_glmnet(train.x, train.y, alpha=0, rng=9)
     lasso = pyimpl.cv_glmnet(train.x, train.y, alpha=1, rng=9)
 
@@ -111,7 +111,7 @@ def known_truth() -> Results:
 
 
 def boston() -> Results:
-    rows = load("Boston", "crim")
+    rows = load("Boston")
     x, y = rows.x, rows.y
     folds = pyimpl.RNG(11).sample(np.arange(len(y)) % 10 + 1)
     segments = [np.flatnonzero(folds == fold) for fold in range(1, 11)]

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 import pyimpl
+from parity.methods.data import LAB_GRID
 from parity.methods.lab.common import load, nonzero
 from parity.methods.parts import Results
-
-GRID = 10 ** np.linspace(10, -2, 100)
 
 
 def best_subsets() -> Results:
@@ -60,7 +59,7 @@ def ten_folds() -> Results:
 
 def ridge_path() -> Results:
     hitters = load()
-    fit = pyimpl.glmnet(hitters.x, hitters.y, alpha=0, lambda_=GRID)
+    fit = pyimpl.glmnet(hitters.x, hitters.y, alpha=0, lambda_=LAB_GRID)
     path = fit.coef()
     return {
         "lab.ridge_coef50": path.iloc[:, 49],
@@ -73,7 +72,7 @@ def ridge_path() -> Results:
 def ridge_test() -> Results:
     hitters = load()
     rows, train, test = hitters.halves(seed=1)
-    fit = pyimpl.glmnet(train.x, train.y, alpha=0, lambda_=GRID, thresh=1e-12)
+    fit = pyimpl.glmnet(train.x, train.y, alpha=0, lambda_=LAB_GRID, thresh=1e-12)
     return {
         "lab.train": rows + 1,
         "lab.ridge_mse4": test.mse(fit.predict(test.x, s=4)),
@@ -89,7 +88,7 @@ def ridge_tuned() -> Results:
     hitters = load()
     _, train, test = hitters.halves(seed=1)
     cv = pyimpl.cv_glmnet(train.x, train.y, alpha=0, rng=1)
-    fit = pyimpl.glmnet(train.x, train.y, alpha=0, lambda_=GRID, thresh=1e-12)
+    fit = pyimpl.glmnet(train.x, train.y, alpha=0, lambda_=LAB_GRID, thresh=1e-12)
     return {
         "lab.glmnet_foldid": cv.foldid,
         "lab.ridge_bestlam": cv.lambda_min,
@@ -103,8 +102,8 @@ def lasso() -> Results:
     _, train, test = hitters.halves(seed=1)
     cv = pyimpl.cv_glmnet(train.x, train.y, alpha=1, rng=1)
     best = cv.lambda_min
-    fit = pyimpl.glmnet(train.x, train.y, alpha=1, lambda_=GRID)
-    final = pyimpl.glmnet(hitters.x, hitters.y, alpha=1, lambda_=GRID).coef(s=best)
+    fit = pyimpl.glmnet(train.x, train.y, alpha=1, lambda_=LAB_GRID)
+    final = pyimpl.glmnet(hitters.x, hitters.y, alpha=1, lambda_=LAB_GRID).coef(s=best)
     return {
         "lab.lasso_bestlam": best,
         "lab.lasso_mse": test.mse(fit.predict(test.x, s=best)),

@@ -7,7 +7,7 @@ import pandas as pd
 
 import pyimpl
 from parity.cases import (
-    Agreement,
+    AGREEMENT,
     BothRefuse,
     Case,
     Expectation,
@@ -19,9 +19,9 @@ from parity.cases import (
 )
 from parity.comparison.rules import coefficients, same_units
 from parity.methods.data import complete, x_and_y
-from parity.methods.lm import scales, tables
+from parity.methods.lm import lecture_scales, tables
 
-SCRIPT = r_script(__file__, "model.R", "lm.R")
+SCRIPT = r_script(__file__, "../scales.R", "model.R", "lm.R")
 RULES = [
     coefficients("coef"),
     same_units("fitted", "residuals", "predicted", scale=".y_sd"),
@@ -78,7 +78,7 @@ def case(
     *,
     weights: tuple[float, ...] = (),
     subset: list[int] | None = None,
-    expect: Expectation = Agreement(),  # noqa: B008  (it is frozen)
+    expect: Expectation = AGREEMENT,
 ) -> Case:
     def inputs() -> dict[str, Any]:
         return {"formula": formula, "subset": subset, **tables.inputs(table, weights)}
@@ -102,7 +102,7 @@ CASES = [
     case("hitters", "Salary ~ .", lambda: complete("Hitters")),
     Case(
         "lm/hitters-matrix-subset",
-        r_script(__file__, "model.R", "matrix.R"),
+        r_script(__file__, "../scales.R", "model.R", "matrix.R"),
         matrix_port,
         _lab_split,
         RULES,
@@ -136,6 +136,6 @@ CASES = [
     case("edge-lm-wide", "y ~ .", lambda: tables.small().head(4)),
     case("edge-lm-zero-weights-aic", "y ~ x1", weights=(0, 1, 2)),
     case("edge-lm-predict-rank-deficient", "y ~ x1 + x2 + I(x1 + x2)"),
-    *scales.CASES,
+    *lecture_scales.CASES,
 ]
 METHODS = [Method("lm", CASES, draw)]

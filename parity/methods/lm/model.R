@@ -7,12 +7,7 @@ fit_model <- function(formula, data, weights = NULL, subset = NULL) {
 coefficients_of <- function(fit) {
   x <- model.matrix(fit)
   x <- x[, colnames(x) != "(Intercept)", drop = FALSE]
-  list(
-    coef = coef(fit),
-    .x_mean = colMeans(x),
-    .x_sd = apply(x, 2, sd),
-    .y_sd = sd(model.response(model.frame(fit)))
-  )
+  c(list(coef = coef(fit)), scales_of(x, sd(model.response(model.frame(fit)))))
 }
 
 # The weighted sum of squared leave-one-out errors. A row of leverage 1 cannot be left out.

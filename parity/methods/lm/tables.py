@@ -7,17 +7,14 @@ import numpy as np
 import pandas as pd
 
 import pyimpl
-from parity.methods.data import simulated
+from parity.methods.data import seeded_normal, simulated
+from parity.methods.problems import by_row
 
 Table: TypeAlias = str | Callable[[], pd.DataFrame]  # a bundled data set, or a function
 
 
 def small() -> pd.DataFrame:
-    """R's ``set.seed(1)``, then 30 rows of x1 to x6 and a response that depends on all."""
-    rng = pyimpl.RNG(1)
-    x = rng.rnorm(180).reshape(6, 30).T
-    table = pd.DataFrame(x, _numbered(30), [f"x{column}" for column in range(1, 7)])
-    return table.assign(y=x @ rng.rnorm(6) + rng.rnorm(30))
+    return _as_table(seeded_normal()).set_axis(_numbered(30))
 
 
 def crossed() -> pd.DataFrame:
@@ -30,8 +27,7 @@ def crossed() -> pd.DataFrame:
 
 
 def wide() -> pd.DataFrame:
-    made = simulated(np.random.RandomState(2), rows=12, columns=20)
-    return made["x"].assign(y=made["y"])
+    return _as_table(simulated(np.random.RandomState(2), rows=12, columns=20))
 
 
 def powers() -> pd.DataFrame:
@@ -44,8 +40,7 @@ def powers() -> pd.DataFrame:
 def inputs(table: Table, weights: tuple[float, ...]) -> dict[str, Any]:
     """The inputs ``data`` and ``weights``, whose values are repeated down the rows."""
     data = pyimpl.dataset(table) if isinstance(table, str) else table()
-    cycled = np.resize(np.array(weights, dtype=float), len(data))
-    return {"data": data, "weights": pd.Series(cycled, data.index) if weights else None}
+    return {"data": data, "weights": by_row(*map(float, weights))(data) if weights else None}
 
 
 def random_inputs(random: np.random.Generator) -> dict[str, Any]:
@@ -74,6 +69,10 @@ def random_terms(random: np.random.Generator, data: pd.DataFrame) -> list[str]:
 
 def chance(random: np.random.Generator, probability: float = 0.3) -> bool:
     return bool(random.random() < probability)
+
+
+def _as_table(problem: dict[str, Any]) -> pd.DataFrame:
+    return problem["x"].assign(y=problem["y"])
 
 
 def _numbered(count: int) -> "pd.Index[str]":

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import pyimpl
-from parity.cases import Agreement, Case, Expectation, Quantities, r_script
+from parity.cases import AGREEMENT, Case, Expectation, Quantities, r_script
 from parity.comparison.rules import same_units
 from pyimpl.formula import model_frame, parse_terms, update_terms
 
@@ -49,7 +49,7 @@ def matrix_case(
     subset: list[int] | None = None,
     newdata: Data | None = None,
     every: int = 1,
-    expect: Expectation | None = None,
+    expect: Expectation = AGREEMENT,
 ) -> Case:
     return Case(
         f"model_matrix/{name}",
@@ -63,7 +63,7 @@ def matrix_case(
             "every": every,
         },
         rules=[same_units("matrix", per_column=True)],
-        expect=expect or Agreement(),
+        expect=expect,
     )
 
 

@@ -19,8 +19,9 @@ from parity.cases import (
 )
 from parity.comparison.components import components
 from parity.comparison.rules import Rule, same_units
-from parity.methods.data import complete, simulated, x_and_y
-from parity.methods.pca import ports, problems
+from parity.methods import problems
+from parity.methods.data import Problem, complete, predictors, seeded_normal, simulated
+from parity.methods.pca import ports
 
 Data = Callable[[], pd.DataFrame]
 
@@ -63,11 +64,7 @@ def covmat_case(
 prcomp, princomp = functools.partial(case, "prcomp"), functools.partial(case, "princomp")
 
 
-def predictors(name: str) -> Data:
-    return lambda: x_and_y(name)["x"]
-
-
-def x_of(problem: Callable[[], dict[str, Any]], rows: int | None = None) -> Data:
+def x_of(problem: Problem, rows: int | None = None) -> Data:
     return lambda: problem()["x"].iloc[:rows]
 
 
@@ -111,7 +108,7 @@ def shared_cases(method: str, scaling: str) -> list[Case]:
         plain("usarrests", arrests),
         scaled("usarrests-scaled", arrests),
         plain("one-column", lambda: arrests()[["Murder"]]),
-        plain("square", x_of(problems.seeded_normal, 6), signed=False),
+        plain("square", x_of(seeded_normal, 6), signed=False),
         plain("tied-variances", lambda: factorial() + 2, signed=False),
         plain("duplicated-column", x_of(problems.duplicated_column), signed=False),
         plain("constant-column", x_of(problems.constant_column), signed=False),
@@ -132,7 +129,7 @@ PRCOMP_CASES = [
     prcomp("longley", predictors("longley"), scale=True),
     prcomp("wide", lambda: predictors("wide")().iloc[:7, :16], scale=True, signed=False),
     prcomp("wide-uncentred", lambda: predictors("wide")().iloc[:7, :16], center=False, rank=4),
-    prcomp("gasoline", x_of(problems.gasoline), rank=3, signed=False),
+    prcomp("gasoline", x_of(problems.spectra(every=5)), rank=3, signed=False),
     prcomp("rank", arrests, scale=True, rank=2),
     prcomp("rank-above-columns", arrests, rank=9),
     prcomp("no-scores", arrests, retx=False),
@@ -142,9 +139,9 @@ PRCOMP_CASES = [
         prcomp("polynomial", x_of(problems.polynomial), scale=True, signed=False),
         expect=IllConditioned("The condition number is 1e7."),
     ),
-    prcomp("edge-prcomp-tol", x_of(problems.seeded_normal), tol=0.7),
-    prcomp("edge-prcomp-uncentred-scale", x_of(problems.seeded_normal), center=False, scale=True),
-    prcomp("edge-prcomp-wide", x_of(problems.seeded_normal, 4), signed=False),
+    prcomp("edge-prcomp-tol", x_of(seeded_normal), tol=0.7),
+    prcomp("edge-prcomp-uncentred-scale", x_of(seeded_normal), center=False, scale=True),
+    prcomp("edge-prcomp-wide", x_of(seeded_normal, 4), signed=False),
     replace(
         prcomp("missing-value", lambda: pyimpl.dataset("Hitters")[["Hits", "Salary"]].iloc[:9]),
         expect=BothRefuse("missing values", "missing value"),
@@ -171,12 +168,12 @@ PRINCOMP_CASES = [
         covmat_case("asymmetric-covmat", square([2, 9], [1, 3])),
         expect=RAcceptsNonsense("R reads only the lower triangle of covmat.", "not symmetric"),
     ),
-    princomp("edge-princomp-fix-sign", x_of(problems.seeded_normal), cor=True),
+    princomp("edge-princomp-fix-sign", x_of(seeded_normal), cor=True),
     replace(
-        princomp("edge-princomp-wide", x_of(problems.seeded_normal, 4)),
+        princomp("edge-princomp-wide", x_of(seeded_normal, 4)),
         expect=BothRefuse("more units than variables", "at least as many rows"),
     ),
-    covmat_case("edge-princomp-covmat", lambda: problems.seeded_normal()["x"].cov()),
+    covmat_case("edge-princomp-covmat", lambda: seeded_normal()["x"].cov()),
 ]
 
 

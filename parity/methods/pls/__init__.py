@@ -1,7 +1,6 @@
 """Regression on components, by ``pcr`` and by ``plsr``."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -20,13 +19,11 @@ from parity.cases import (
 )
 from parity.comparison.components import components
 from parity.comparison.rules import coefficients, same_units
-from parity.methods.data import on, simulated
-from parity.methods.pca import problems
+from parity.methods import problems
+from parity.methods.data import Problem, on, seeded_normal, simulated
 from parity.methods.pls import ports
 
-Problem = Callable[[], dict[str, Any]]
-
-EVERYTHING = r_script(__file__, "fit.R", "everything.R")
+EVERYTHING = r_script(__file__, "../scales.R", "fit.R", "everything.R")
 ESSENTIALS = r_script(__file__, "fit.R", "essentials.R")
 RULES = [
     coefficients("coef"),
@@ -91,18 +88,12 @@ def beyond_rank(method: str, name: str, problem: Problem) -> Case:
     )
 
 
-def with_rare_dummy() -> dict[str, Any]:
-    problem = problems.seeded_normal()
-    return {"x": problem["x"].assign(x7=[1.0] + [0.0] * 29), "y": problem["y"]}
-
-
-def first_rows(count: int) -> Problem:
-    return lambda: {name: given.iloc[:count] for name, given in problems.seeded_normal().items()}
+with_rare_dummy = problems.changed(seeded_normal, x=lambda x: x.assign(x7=[1.0] + [0.0] * 29))
 
 
 def shared_cases(method: str) -> list[Case]:
     full, fit = functools.partial(case, method), functools.partial(case, method, brief=True)
-    scaled_cv, normal = _CV | {"scale": True}, problems.seeded_normal
+    scaled_cv = _CV | {"scale": True}
     return [
         fit("hitters-loo", on("Hitters"), _LOO | {"scale": True}),
         fit("hitters-unscaled", on("Hitters"), _CV, n_folds=10),
@@ -115,8 +106,8 @@ def shared_cases(method: str) -> list[Case]:
         full("wide", on("wide"), {"scale": True}),
         fit("wide-cv", on("wide"), _CV, n_folds=5),
         fit("wide-uncentred", on("wide"), scaled_cv | {"center": False, "ncomp": 6}, n_folds=4),
-        fit("gasoline", problems.gasoline, _LOO | {"ncomp": 10}),
-        fit("one-predictor", lambda: normal() | {"x": normal()["x"][["x2"]]}, _LOO),
+        fit("gasoline", problems.spectra(every=5), _LOO | {"ncomp": 10}),
+        fit("one-predictor", problems.changed(seeded_normal, x=lambda x: x[["x2"]]), _LOO),
         full("uncentred", on("mtcars"), scaled_cv | {"center": False, "ncomp": 4}, seed=3),
         fit("consecutive", on("mtcars"), scaled_cv | {"segment_type": "consecutive"}, seed=1),
         fit(
@@ -133,15 +124,15 @@ def shared_cases(method: str) -> list[Case]:
         beyond_rank(method, "duplicated-column", problems.duplicated_column),
         beyond_rank(method, "rare-dummy-unscaled", with_rare_dummy),
         replace(
-            fit("too-many-components", normal, {"ncomp": 7}),
+            fit("too-many-components", seeded_normal, {"ncomp": 7}),
             expect=BothRefuse("Invalid number of components", "allow at most 6"),
         ),
         replace(
-            fit("more-segments-than-rows", first_rows(8), _CV),
+            fit("more-segments-than-rows", problems.first_rows(seeded_normal, 8), _CV),
             expect=BothRefuse("More segments than observations", "only 8 rows"),
         ),
         replace(
-            fit("loocv", normal, {"validation": "LOOCV"}),
+            fit("loocv", seeded_normal, {"validation": "LOOCV"}),
             expect=BothRefuse("should be one", '"LOO"'),
         ),
     ]
@@ -180,7 +171,7 @@ PCR_CASES = [
         headlines={"RMSEP from 0 components": "rmsep", "Best number of components": "best_ncomp"},
     ),
     *shared_cases("pcr"),
-    case("pcr", "edge-pcr-loo-select", problems.seeded_normal, _LOO, seed=1),
+    case("pcr", "edge-pcr-loo-select", seeded_normal, _LOO, seed=1),
     replace(
         case("pcr", "edge-pcr-rare-dummy-error", with_rare_dummy, _RARE_DUMMY, brief=True),
         expect=BothRefuse("infinite or missing values", _IN_A_FOLD),
@@ -193,12 +184,16 @@ PLSR_CASES = [
     case(
         "plsr",
         "edge-pls-cv-scaled",
-        problems.seeded_normal,
+        seeded_normal,
         _CV | {"scale": True, "segments": 4},
         seed=5,
     ),
     case(
-        "plsr", "edge-pls-ncomp-reduced", first_rows(7), _CV | {"ncomp": 6, "segments": 3}, seed=1
+        "plsr",
+        "edge-pls-ncomp-reduced",
+        problems.first_rows(seeded_normal, 7),
+        _CV | {"ncomp": 6, "segments": 3},
+        seed=1,
     ),
     replace(
         case("plsr", "edge-pls-rare-dummy-nan", with_rare_dummy, _RARE_DUMMY, brief=True),

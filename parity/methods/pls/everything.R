@@ -18,7 +18,7 @@ quantities <- list(
   explvar = explvar(fit)[leading],
   msep = by_estimate(MSEP(fit, "all", newdata = new)),
   r2 = by_estimate(R2(fit, "all", newdata = new)),
-  .x_mean = colMeans(x) / divisors, .x_sd = apply(x, 2, sd) / divisors, .y_sd = sd(y), .y_var = var(y)
+  .y_var = var(y)
 )
 if (!is.null(fit$validation)) {
   quantities$rmsep <- as.vector(RMSEP(fit, "CV")$val)
@@ -32,4 +32,4 @@ if (exists("seed")) {
   quantities$randomization <- as.integer(selectNcomp(fit))
   quantities$next_runif <- runif(1)
 }
-quantities
+c(quantities, scales_of(sweep(x, 2, divisors, "/"), sd(y)))

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import pyimpl
 from parity.cases import Case, Inputs, r_script
 from parity.methods.data import complete, on, x_and_y
+from parity.methods.problems import by_row
 from parity.methods.regsubsets.ports import (
     EVERYTHING,
     criteria_case,
@@ -22,8 +22,7 @@ SEARCHES = ("exhaustive", "forward", "backward", "seqrep")
 
 def _cycle(name: str, count: int) -> "pd.Series[int]":
     """1, 2, ..., count, 1, 2, ... along the rows of a data set."""
-    rows = x_and_y(name)["y"].index
-    return pd.Series(np.arange(len(rows)) % count + 1, rows)
+    return by_row(*range(1, count + 1))(complete(name))
 
 
 def _weighted(name: str, **more: Any) -> Callable[[], Inputs]:

@@ -11,4 +11,4 @@ best_models <- function(rows) {
 }
 models <- best_models(rep(TRUE, nrow(x)))
 sizes <- length(options$force.in) + seq_along(models) - 1L
-scales <- list(.x_mean = colMeans(x), .x_sd = apply(x, 2, sd), .y_sd = sd(y), .n = nrow(x))
+scales <- c(scales_of(x, sd(y)), .n = nrow(x))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import pyimpl
-from parity.cases import Agreement, Case, Expectation, Inputs, RIsWrong, r_script
+from parity.cases import AGREEMENT, Case, Expectation, Inputs, RIsWrong, r_script
 from parity.comparison.rules import coefficients, same_units
 from parity.comparison.subsets import tied_subsets
 
@@ -86,32 +86,36 @@ def search_case(
     name: str,
     problem: Callable[[], Inputs],
     wanted: Sequence[str] = EVERYTHING,
-    expect: Expectation = Agreement(),  # noqa: B008
+    expect: Expectation = AGREEMENT,
     *,
     formula: str | None = None,
     **options: Any,
 ) -> Case:
     """``problem`` gives x and y, or the data of ``formula``; and any options that are data."""
     given = {"wanted": list(wanted), **({"formula": formula} if formula else {})}
-    script = r_script(__file__, "formula.R" if formula else "matrix.R", "leaps.R", "quantities.R")
+    script = _script("leaps.R", "quantities.R", formula=bool(formula))
     port = by_formula if formula else by_matrix
     return Case(f"regsubsets/{name}", script, port, _inputs(problem, options, given), RULES, expect)
 
 
 def by_brute_force(reason: str, *, r_says: str | None = None, formula: bool = False) -> RIsWrong:
-    first = "formula.R" if formula else "matrix.R"
-    return RIsWrong(reason, r_script(__file__, first, "brute_force.R", "quantities.R"), r_says)
+    return RIsWrong(reason, _script("brute_force.R", "quantities.R", formula=formula), r_says)
 
 
 def criteria_case(name: str, problem: Callable[[], Inputs], **options: Any) -> Case:
-    script = r_script(__file__, "matrix.R", "models.R", "criteria.R")
+    script = _script("models.R", "criteria.R")
     return Case(f"regsubsets/{name}", script, by_criteria, _inputs(problem, options, {}), RULES)
 
 
 def validation_case(name: str, problem: Callable[[], Inputs], **options: Any) -> Case:
     """``problem`` also gives ``split``: either ``train``, ``foldid``, or ``rng`` and ``nfolds``."""
-    script = r_script(__file__, "matrix.R", "models.R", "validation.R")
+    script = _script("models.R", "validation.R")
     return Case(f"regsubsets/{name}", script, by_validation, _inputs(problem, options, {}), RULES)
+
+
+def _script(*names: str, formula: bool = False) -> str:
+    """The R files ``names``, after one that reads the inputs."""
+    return r_script(__file__, "../scales.R", "formula.R" if formula else "matrix.R", *names)
 
 
 def _inputs(problem: Callable[[], Inputs], options: Inputs, more: Inputs) -> Callable[[], Inputs]:

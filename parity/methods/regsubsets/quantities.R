@@ -11,4 +11,4 @@ if ("coef" %in% wanted) {
   first_rows <- cbind("(Intercept)" = 1, head(x, 2))
   found$predicted <- unname(first_rows[, found$terms, drop = FALSE] %*% found$coef)
 }
-c(found[wanted], list(.x_mean = colMeans(x), .x_sd = apply(x, 2, sd), .y_sd = sd(y), .n = nrow(x)))
+c(found[wanted], scales_of(x, sd(y)), .n = nrow(x))

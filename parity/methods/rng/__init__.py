@@ -6,7 +6,7 @@ import numpy as np
 
 import pyimpl
 from parity.cases import (
-    Agreement,
+    AGREEMENT,
     BothRefuse,
     Case,
     Expectation,
@@ -51,13 +51,13 @@ def sample(n: float, size: float, replace: bool = False, prob: Any = None) -> Ca
 
 
 def case(
-    name: str, *calls: Call, seed: int = 7, kind: str = KINDS[0], expect: Expectation | None = None
+    name: str, *calls: Call, seed: int = 7, kind: str = KINDS[0], expect: Expectation = AGREEMENT
 ) -> Case:
     named: dict[str, Any] = {}
     for place, (function, given) in enumerate(calls, 1):
         named[f"{function}_{place}" if function in named else function] = given
     inputs = {"seed": seed, "sample_kind": kind, "calls": named}
-    return Case(f"rng/{name}", SCRIPT, port, lambda: inputs, [exact("*")], expect or Agreement())
+    return Case(f"rng/{name}", SCRIPT, port, lambda: inputs, [exact("*")], expect)
 
 
 def draw(random: np.random.Generator) -> Case:

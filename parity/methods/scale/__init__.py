@@ -8,7 +8,7 @@ import pandas as pd
 
 import pyimpl
 from parity.cases import (
-    Agreement,
+    AGREEMENT,
     BothRefuse,
     Case,
     Expectation,
@@ -18,7 +18,7 @@ from parity.cases import (
     r_script,
 )
 from parity.comparison.rules import same_units
-from parity.methods.data import simulated, x_and_y
+from parity.methods.data import predictors, simulated
 
 
 def port(x: pd.DataFrame, center: Any, scale: Any, every: int) -> Quantities:
@@ -34,7 +34,7 @@ def _case(
     center: Any = True,
     scale: Any = True,
     every: int = 1,
-    expect: Expectation | None = None,
+    expect: Expectation = AGREEMENT,
 ) -> Case:
     return Case(
         f"scale/{name}",
@@ -42,12 +42,8 @@ def _case(
         port,
         lambda: {"x": x(), "center": center, "scale": scale, "every": every},
         rules=[same_units("scaled", per_column=True)],
-        expect=expect or Agreement(),
+        expect=expect,
     )
-
-
-def _predictors(name: str) -> Callable[[], pd.DataFrame]:
-    return lambda: x_and_y(name)["x"]
 
 
 def _small(**columns: Any) -> Callable[[], pd.DataFrame]:
@@ -65,11 +61,11 @@ def draw(random: np.random.Generator) -> Case:
 
 
 CASES = [
-    _case("hitters", _predictors("Hitters"), every=30),
-    _case("college", _predictors("College"), every=100),
-    _case("boston", _predictors("Boston"), every=60),
-    _case("longley", _predictors("longley"), every=2),
-    _case("wide", _predictors("wide"), every=7),
+    _case("hitters", predictors("Hitters"), every=30),
+    _case("college", predictors("College"), every=100),
+    _case("boston", predictors("Boston"), every=60),
+    _case("longley", predictors("longley"), every=2),
+    _case("wide", predictors("wide"), every=7),
     _case("airquality-missing", lambda: pyimpl.dataset("airquality"), every=5),
     _case("center-only", _small(), scale=False),
     _case("root-mean-square", _small(), center=False),

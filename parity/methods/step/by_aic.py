@@ -8,7 +8,7 @@ import pandas as pd
 
 import pyimpl
 from parity.cases import (
-    Agreement,
+    AGREEMENT,
     BothRefuse,
     Case,
     Expectation,
@@ -23,10 +23,10 @@ from parity.methods.lm import tables
 from parity.methods.lm.tables import chance, crossed, small
 from parity.methods.step.traces import RULES, quantities
 
-SCRIPT = r_script(__file__, "../lm/model.R", "step.R")
+SCRIPT = r_script(__file__, "../scales.R", "../lm/model.R", "step.R")
 ZERO_WEIGHTS = RIsWrong(
     "The trace subtracts rows of zero weight twice from the residual degrees of freedom.",
-    proof=r_script(__file__, "../lm/model.R", "step.R", "refitted_df.R"),
+    proof=r_script(__file__, "../scales.R", "../lm/model.R", "step.R", "refitted_df.R"),
 )
 WIDE = " + ".join(f"x{column}" for column in range(1, 21))
 HITTERS = (
@@ -45,7 +45,7 @@ def case(
     table: tables.Table = small,
     *,
     weights: tuple[float, ...] = (),
-    expect: Expectation = Agreement(),  # noqa: B008  (it is frozen)
+    expect: Expectation = AGREEMENT,
     lower: str | None = None,
     upper: str | None = None,
     **options: Any,
@@ -77,7 +77,7 @@ def draw(random: np.random.Generator) -> Case:
     intercept = "0" if chance(random, 0.15) else "1"
     inputs |= {"formula": "y " + _sum([intercept, *start]), "options": options}
     weights, complete_rows = inputs["weights"], inputs["data"].y.notna()
-    expect = Agreement() if weights is None or weights[complete_rows].all() else ZERO_WEIGHTS
+    expect = AGREEMENT if weights is None or weights[complete_rows].all() else ZERO_WEIGHTS
     return Case("step/draw", SCRIPT, port, lambda: inputs, RULES, expect)
 
 

@@ -12,7 +12,7 @@ from parity.methods.data import complete
 from parity.methods.lm import tables
 from parity.methods.step.traces import RULES, quantities
 
-SEARCH = r_script(__file__, "../lm/model.R", "search.R")
+SEARCH = r_script(__file__, "../scales.R", "../lm/model.R", "search.R")
 SCRIPT = f"{SEARCH}\n{r_script(__file__, 'stepwise.R')}"
 BOOTSTRAP = f"{SEARCH}\n{r_script(__file__, 'bootstrap.R')}"
 DIRECTIONS = ("forward", "backward", "both")
