@@ -259,15 +259,15 @@ def _frame_as_floats(given: pd.DataFrame, name: str) -> Floats:
         return np.empty(given.shape)
     # Private, but given.dtypes costs as much as all the other checks together.
     dtypes = {block.dtype for block in given._mgr.blocks}
-    if any(dtype.kind not in "fiub" for dtype in dtypes):
-        column, dtype = next(it for it in given.dtypes.items() if it[1].kind not in "fiub")
-        raise InputError(
-            f"column {column!r} of {name} is not numeric ({dtype}): "
-            "make dummy columns with model_matrix()"
-        )
-    if all(isinstance(dtype, np.dtype) for dtype in dtypes):
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in dtypes):
         return given.to_numpy(np.float64)
-    return given.to_numpy(np.float64, na_value=np.nan)
+    for column, dtype in given.dtypes.items():
+        if dtype.kind not in "fiub" and not _holds_numbers(given[column]):
+            raise InputError(
+                f"column {column!r} of {name} is not numeric ({dtype}): "
+                "make dummy columns with model_matrix()"
+            )
+    return given.where(given.notna(), np.nan).to_numpy(np.float64, na_value=np.nan)
 
 
 def _is_na(value: object) -> bool:

@@ -1,7 +1,4 @@
-"""Replacing many rows by a triangle with the same cross-products, one block of rows at a time.
-
-Everything here releases the GIL while it computes.
-"""
+"""Replacing many rows by a triangle with the same cross-products, one block of rows at a time."""
 
 import functools
 import math
@@ -93,7 +90,7 @@ def triangle_by_qr(blocks: Iterable[Floats]) -> Floats:
 
 
 def _factorised(blocks: list[Floats]) -> Floats:
-    from scipy.linalg.lapack import dgeqrf
+    from scipy.linalg.lapack import dgeqrf, dgeqrt
 
     stacked, width = blocks[0], blocks[0].shape[1]
     if len(blocks) > 1:
@@ -101,7 +98,11 @@ def _factorised(blocks: list[Floats]) -> Floats:
     size = min(stacked.shape)
     if size == 0:
         return stacked
-    factor = np.asfortranarray(dgeqrf(stacked, lwork=32 * width, overwrite_a=True)[0][:size])
+    if 2 * size < width:  # dgeqrt holds the GIL, but is several times as quick on wide data
+        reflected = dgeqrt(min(size, 32), stacked, overwrite_a=True)[0]
+    else:
+        reflected = dgeqrf(stacked, lwork=32 * width, overwrite_a=True)[0]
+    factor = np.asfortranarray(reflected[:size])
     places = np.arange(size)
     np.copyto(factor[:, :size], 0.0, where=places[:, None] > places)
     return factor

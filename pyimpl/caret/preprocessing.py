@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyimpl._errors import InputError
+from pyimpl._moments import column_means, standard_deviations
 from pyimpl._types import Floats
 
 STEPS = ("center", "scale")
@@ -35,13 +36,8 @@ def as_steps(pre_process: str | Iterable[str] | None) -> tuple[str, ...]:
 
 def learn_scaling(x: Floats, steps: tuple[str, ...]) -> Scaling:
     """A constant column is centred to exactly zero and, as in caret, is not scaled."""
-    if not steps:
-        return Scaling(None, None)
-    shifted = x - x[0]
-    mean = shifted.mean(axis=0)
-    shifted -= mean
-    sd = np.sqrt(np.einsum("ij,ij->j", shifted, shifted) / max(len(x) - 1, 1))
+    sd = standard_deviations(x) if "scale" in steps else None
     return Scaling(
-        x[0] + mean if "center" in steps else None,
-        np.where(sd > 0, sd, 1.0) if "scale" in steps else None,
+        column_means(x) if "center" in steps else None,
+        None if sd is None else np.where(sd > 0, sd, 1.0),
     )

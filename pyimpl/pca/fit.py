@@ -8,8 +8,9 @@ import pandas as pd
 
 from pyimpl._errors import InputError
 from pyimpl._inputs import Matrix, as_matrix, as_new_matrix, flag, number, whole_number
+from pyimpl._moments import column_means, column_norms
 from pyimpl._types import Floats, MatrixLike, VectorLike
-from pyimpl.pca.compress import column_means, column_norms, stand_in
+from pyimpl.pca.compress import stand_in
 from pyimpl.pca.results import Axes, Prcomp, Princomp
 from pyimpl.pca.svd import svd
 

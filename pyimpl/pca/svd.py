@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from pyimpl._moments import column_norms
 from pyimpl._triangles import block_slices
 from pyimpl._types import Floats
-from pyimpl.pca.compress import column_norms
 
 # dgesdd's error is 1e-16 of the largest singular value, so below this share fewer than 11 digits
 # are certain. If only the columns' units are to blame, Jacobi's method recovers the rest.

@@ -8,13 +8,14 @@ import numpy as np
 
 from pyimpl._errors import FitWarning, InputError
 from pyimpl._inputs import check_varies, flag, whole_number
+from pyimpl._moments import standard_deviations
 from pyimpl._problem import Problem, regression_problem, resolve_inputs
 from pyimpl._threads import one_blas_thread
 from pyimpl._types import Floats, Ints, Selection
 from pyimpl.pca.compress import stand_in
 from pyimpl.pls import solvers
 from pyimpl.pls.crossval import CrossValidation, Validation, cross_validate
-from pyimpl.pls.folds import Sample, check_divisors, recentred, shift_of, standard_deviations
+from pyimpl.pls.folds import Sample, check_divisors, recentred, shift_of
 from pyimpl.pls.results import Mvr
 from pyimpl.pls.segments import Segments, SegmentType, choose_segments
 from pyimpl.rng import Seed

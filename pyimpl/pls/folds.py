@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyimpl._errors import InputError
+from pyimpl._moments import column_means, column_norms, shifted_blocks, standard_deviations
 from pyimpl._triangles import exceeds, triangle, triangle_by_qr
 from pyimpl._types import Floats, Ints, Labels
-from pyimpl.pca.compress import column_means, column_norms, shifted_blocks
 from pyimpl.pca.svd import uneven_units
 from pyimpl.pls.solvers import Problems, stacked
 
@@ -48,12 +48,6 @@ def recentred(shifted: Floats, center: bool) -> Floats:
     if center:
         shifted -= shifted.mean(axis=0)
     return shifted
-
-
-def standard_deviations(x: Floats, rows: Ints | None = None) -> Floats:
-    blocks = shifted_blocks(x, column_means(x, rows), rows)
-    squares = sum(column_norms(block) ** 2 for block in blocks)
-    return np.sqrt(squares / (len(x if rows is None else rows) - 1))
 
 
 def check_divisors(divisors: Floats, columns: Labels, where: str = "") -> None:

@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from pyimpl._moments import column_norms
 from pyimpl._types import Floats
-from pyimpl.pca.compress import column_norms
 from pyimpl.pca.svd import svd, uneven_units
 
 # A combination of columns that cancels to this share of their size is rounding, not a component.

@@ -80,8 +80,8 @@ def independent_columns(reduced: Reduced, start: int, end: int) -> Candidates:
     """Columns ``start`` to ``end``, numbered from 0, given those before ``start``."""
     from pyimpl.subsets.kernels.triangle import independent_first
 
-    factor, order = leading(reduced.factor, start, end), np.arange(end - start)
     lengths = np.abs(reduced.factor[:, start:end]).sum(axis=0)
+    factor, order = leading(reduced.factor, start, end), np.arange(end - start)
     floors = (RANK_TOLERANCE * lengths + reduced.noise[start:end]) ** 2
     rank = independent_first(factor, order, floors)
     return Candidates(factor, order, rank, floors if rank < len(order) else np.zeros(rank))

@@ -1,6 +1,7 @@
 """The gain from a second thread, in wall time."""
 
 import functools
+import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -11,6 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import pyimpl
+from pyimpl._threads import thread_map
 from scripts.benchmark.clock import best_seconds
 from scripts.benchmark.workloads.elnet import Data, simulated
 
@@ -52,7 +54,12 @@ def _bootstrap(x, y):
     return pyimpl.bootstrap_stepwise(x, y, times=20, rng=1, direction="backward").which
 
 
+def _control(x, y):
+    return thread_map(lambda _: hashlib.md5(x.T).digest()[0], range(10))
+
+
 CALLS: dict[str, tuple[Callable[..., object], Data]] = {
+    "control: ten equal hashes": (_control, simulated(5000, 200)),
     "cv_glmnet, 200 x 10000": (_cv_glmnet, simulated(200, 10000)),
     "cv_glmnet, 5000 x 1000": (_cv_glmnet, simulated(5000, 1000)),
     "cv_glmnet, binomial, 5000 x 200": (
