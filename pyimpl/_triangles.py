@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pyimpl._threads import thread_map
+from pyimpl._threads import one_blas_thread, thread_map
 from pyimpl._types import Floats
 
 # Makes these rows of a matrix, in an array of their own.
@@ -18,6 +18,8 @@ Block: TypeAlias = Callable[[slice], Floats]
 # leaves 14 digits, of which close eigenvalues and small loadings may then use up five.
 WELL_CONDITIONED = 1e-2
 BLOCK_ENTRIES = 2**16  # half a megabyte, which stays in the cache
+THREADED_ENTRIES = 8_000  # beyond which BLAS may share one small product among threads
+_NARROW = 256  # columns, up to which those threads cost a QR more than they gain
 _MOST_PARTS = 8
 _GRAM_ENTRIES = 2**18  # of a block, and the least that pays for a thread
 _SAFE_SQUARES = (1e-250, 1e250)  # beyond these, sums of squares underflow or overflow
@@ -101,7 +103,8 @@ def _factorised(blocks: list[Floats]) -> Floats:
     if 2 * size < width:  # dgeqrt holds the GIL, but is several times as quick on wide data
         reflected = dgeqrt(min(size, 32), stacked, overwrite_a=True)[0]
     else:
-        reflected = dgeqrf(stacked, lwork=32 * width, overwrite_a=True)[0]
+        with one_blas_thread(when=stacked.size > THREADED_ENTRIES and width <= _NARROW):
+            reflected = dgeqrf(stacked, lwork=32 * width, overwrite_a=True)[0]
     factor = np.asfortranarray(reflected[:size])
     places = np.arange(size)
     np.copyto(factor[:, :size], 0.0, where=places[:, None] > places)

@@ -11,7 +11,7 @@ from pyimpl._errors import InputError
 from pyimpl._printing import format_vector
 from pyimpl._problem import resolve_inputs
 from pyimpl._results import Result, frame, series
-from pyimpl._threads import thread_map
+from pyimpl._threads import one_blas_thread, thread_map
 from pyimpl._types import Ints, Labels, Mask, Selection, VectorLike
 from pyimpl.formula import ModelFrame
 from pyimpl.linear.scope import Scope
@@ -93,7 +93,8 @@ def bootstrap_stepwise(
     for start in range(0, times, _DRAWN_AT_ONCE):
         places = range(times)[start : start + _DRAWN_AT_ONCE]
         resamples = [(place, stream.sample(range(n), replace=True)) for place in places]
-        thread_map(choose, resamples, worthwhile=n * len(whole.variables) >= _THREADS_PAY_FROM)
+        with one_blas_thread():
+            thread_map(choose, resamples, worthwhile=n * len(whole.variables) >= _THREADS_PAY_FROM)
     return Stability(source.names(pd.Index(whole.terms.labels, dtype=str)), chosen)
 
 

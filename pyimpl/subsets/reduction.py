@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyimpl._threads import one_blas_thread
-from pyimpl._triangles import triangle_by_qr
+from pyimpl._triangles import THREADED_ENTRIES, triangle_by_qr
 from pyimpl._types import Floats, Ints
 from pyimpl.linear.least_squares import shifted_factor
 
@@ -14,7 +14,6 @@ from pyimpl.linear.least_squares import shifted_factor
 RANK_TOLERANCE = 5e-10
 # Centring leaves the rounding error of the mean behind. leaps allows RANK_TOLERANCE here too.
 _ROUNDING_OF_MEAN = 1e-14
-_ENTRIES_FOR_THREADS = 50_000  # beyond which BLAS may split its sums between threads
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def reduce_rows(
 ) -> Reduced:
     """Factorise the ``columns`` of x, in that order, with y."""
     first = int(intercept)
-    with one_blas_thread(when=x.size > _ENTRIES_FOR_THREADS):
+    with one_blas_thread(when=x.size > THREADED_ENTRIES):
         whole, means = _factorise(x, y, weights, columns, intercept)
     if intercept:
         means += whole[0, 1:] / whole[0, 0]
