@@ -9,14 +9,16 @@ from scripts.marking.bank import Entry, bank
 from scripts.marking.running import typed
 
 HONEST = ("r_cv_object", "r_lab_style", "pyimpl_cv_object", "sklearn_pipelines")
-DIGITS = (7, 4, 3)
+DIGITS = {"seeds": (4,), "bank": (7, 4, 3)}
 
 
-def tally(entry: Entry, seed: int, totals: dict[str, Counter[str]]) -> None:
+def tally(
+    entry: Entry, seed: int, roundings: tuple[int, ...], totals: dict[str, Counter[str]]
+) -> None:
     assignment, left = load_assignment(entry.assignment), entry.run(seed)
     forms = {"script": left}
     if entry.assignment == "islr-6.9":
-        forms |= {f"{digits} digits": typed(left, digits) for digits in DIGITS}
+        forms |= {f"{digits} digits": typed(left, digits) for digits in roundings}
     for form, answers in forms.items():
         start = time.process_time()
         marks = {mark.id: mark for mark in assignment.mark(answers)}
@@ -54,7 +56,7 @@ def main() -> int:
     for entry in bank().values():
         if options.what == "bank" or entry.name in HONEST:
             for seed in range(1, options.count + 1 if entry.assignment == "islr-6.9" else 2):
-                tally(entry, seed, totals)
+                tally(entry, seed, DIGITS[options.what], totals)
     for form, count in totals.items():
         print(f"{form}:", ", ".join(f"{name} {int(number)}" for name, number in count.items()))
     scripts = totals["script"]

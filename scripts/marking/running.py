@@ -16,7 +16,8 @@ _COLLECT = """
 scope <- new.env()
 suppressMessages(eval(parse(text = code), scope))
 found <- intersect(variables, ls(scope))
-paste0("{", paste(sprintf('"%s":%s', found, sapply(mget(found, scope), as_json)), collapse = ","), "}")
+entries <- sprintf('"%s":%s', found, sapply(mget(found, scope), as_json))
+paste0("{", paste(entries, collapse = ","), "}")
 """
 
 

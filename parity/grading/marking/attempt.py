@@ -74,6 +74,8 @@ class Attempt:
         if isinstance(answer.at, str) and answer.at not in tuning:
             raise Needs(answer.at)
         truth = read(answer.beta, self.left) if answer.beta else None
+        if truth is not None and truth.shape != replay.problems[0].x.shape[1:]:
+            raise Needs(answer.beta)
         trials = Trials(Quantity(answer, replay, truth), given, tuning)
         pool = self._pool(answer, replay)
         expected = _shown(trials.value(Candidate(_plain(answer))))

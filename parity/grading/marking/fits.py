@@ -12,6 +12,8 @@ from pyimpl.elnet.path import Path
 
 def least_squares(x: Floats, y: Floats, intercept: bool = True) -> Floats:
     x_mean, y_mean = x.mean(axis=0) * intercept, y.mean() * intercept
+    if not np.isfinite(x).all():  # LAPACK would print its complaint
+        raise ValueError("the predictors are not finite")
     slopes = np.linalg.lstsq(x - x_mean, y - y_mean)[0]
     return np.concatenate([[y_mean - x_mean @ slopes], slopes])
 

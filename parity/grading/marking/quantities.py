@@ -34,7 +34,7 @@ class Quantity:
 
     def _errors(self, recipe: Recipe, at: float | None, part: int) -> tuple[Floats, Floats]:
         """The response of the scored rows, and each model's errors in it."""
-        rows = self.replay.rows(recipe.score_on, part)
+        rows = self.replay.rows(recipe.model, recipe.score_on, part)
         z, centre, spread = self.replay.standardised(recipe.model, part)
         z, table = z[rows], self._table(recipe, at, part)
         intercept = table[0]

@@ -33,9 +33,10 @@ class Replay:
         self._made: dict[Hashable, Any] = {}
         self._matrices: dict[Hashable, Standardised] = {}
 
-    def rows(self, which: str, part: int) -> Ints:
-        if which == "all":
-            return np.arange(len(self.problems[0].y))
+    def rows(self, model: Model, which: str, part: int) -> Ints:
+        n = len(self.problems[model.data].y)
+        if which == "all" or n != len(self.problems[0].y):  # only unsplit data differ in rows
+            return np.arange(n)
         train, test = self.split.parts[part]
         return train if which == "train" else test
 
@@ -44,7 +45,7 @@ class Replay:
         key = (layout, model.scaling, model.fit_on, model.intercept, part)
         if key not in self._matrices:
             x = self._once(layout, lambda: arranged(self.problems[model.data], *layout[1:]))
-            basis = x[self.rows("all" if "all" in model.scaling else model.fit_on, part)]
+            basis = x[self.rows(model, "all" if "all" in model.scaling else model.fit_on, part)]
             centre = basis.mean(axis=0) * model.intercept
             spread = basis.std(axis=0, ddof=int("sample" in model.scaling))
             spread[(spread == 0) | (model.scaling == "none")] = 1
@@ -54,7 +55,7 @@ class Replay:
         return self._matrices[key]
 
     def training(self, model: Model, part: int) -> tuple[Floats, Floats]:
-        rows = self.rows(model.fit_on, part)
+        rows = self.rows(model, model.fit_on, part)
         return self.standardised(model, part).z[rows], self.problems[model.data].y[rows]
 
     def coefficients(self, model: Model, part: int, at: float | None) -> Floats:
@@ -81,7 +82,7 @@ class Replay:
         if engine.solver == "sklearn":
             self.n_fits += 4  # it is slower
             return fits.by_sklearn(*self.training(model, part), model.method, at)[:, None]
-        y = self.problems[model.data].y[self.rows(model.fit_on, part)]
+        y = self.problems[model.data].y[self.rows(model, model.fit_on, part)]
         wanted = np.array([fits.glmnet_lambda(at, model.method, engine.penalty, y)])
         if engine.grid == "single":
             return self._glmnet(model, part, wanted).coefficients()

@@ -10,7 +10,7 @@ from parity.grading.marking import fits, numbers
 from parity.grading.marking.answers import Answer, Finding, impossible
 from parity.grading.marking.numbers import Unusable
 from parity.grading.marking.problems import Problem, from_arrays
-from parity.grading.marking.tolerances import CHANCE
+from parity.grading.marking.tolerances import CHANCE, LARGEST
 from parity.grading.records import Left
 from pyimpl._types import Floats
 
@@ -37,7 +37,10 @@ def problems_of(answer: Answer, left: Left) -> list[Problem]:
         raise Needs(answer.x)
     if y.shape != answer.shape[:1]:
         raise Needs(answer.y)
-    return [from_arrays(x, y, answer.powers)]
+    problem = from_arrays(x, y, answer.powers)
+    if not np.abs(problem.x).max() < LARGEST:
+        raise Needs(answer.x)
+    return [problem]
 
 
 def judge_numbers(answer: Answer, left: Left) -> Finding:
@@ -76,7 +79,7 @@ def judge_response(answer: Answer, left: Left) -> Finding:
     if beta.shape != design.shape[1:]:
         raise Needs(answer.beta)
     noise = y - design @ beta
-    if not np.isfinite(noise @ noise):
+    if not np.abs(noise).max() < LARGEST:
         return impossible("Its numbers are too large.")
     slip = _flaw(noise, y, x, design) or _unseeded(answer, left, noise, x)
     return Finding((slip,) if slip else ())

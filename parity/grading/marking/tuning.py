@@ -31,7 +31,7 @@ def judge_tuning(replay: Replay, models: list[Model], value: float) -> Finding:
 
 
 def _judge(replay: Replay, model: Model, value: float) -> Finding:
-    rows = replay.rows("train" if len(replay.split.parts) == 1 else "all", 0)
+    rows = replay.rows(model, "train" if len(replay.split.parts) == 1 else "all", 0)
     x = replay.standardised(model, 0).z[rows]
     y = replay.problems[model.data].y[rows]
     # Each fold takes rows from the whole range of the response, which steadies the curve.

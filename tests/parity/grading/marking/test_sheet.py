@@ -108,6 +108,18 @@ def test_a_tuning_value_must_be_plausible(marks_with, name, value, cause):
     assert causes(marks_with(**{name: value})[name]) == [cause]
 
 
+@pytest.mark.parametrize(
+    ("name", "changes", "answer"),
+    [
+        ("lecture", {"pca_share": [0.5, 0.5]}, "pca_share"),
+        ("islr-6.10", {"beta": [[0.0] * 20] * 20}, "coef_distance"),
+        ("islr-6.8", {"x": [1e99] * 100}, "best_coef"),
+    ],
+)
+def test_what_no_recipe_can_give_is_unexplained(marks_with, name, changes, answer):
+    assert marks_with(name, **changes)[answer].verdict == Verdict.UNEXPLAINED
+
+
 def test_the_best_method_follows_the_errors_reported(marks_with):
     mark = marks_with("islr-6.11", best_method="ridge")["best_method"]
 
