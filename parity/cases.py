@@ -56,7 +56,8 @@ class RIsWrong:
     """R's answer is wrong, or R fails with ``r_says`` on a good input.
 
     ``proof`` is R code that finds the right quantities another way, by refit or brute force.
-    R's own answer must differ from them, and the port's must agree.
+    The port must agree with them. If R's own answer does too, that R lacks the defect, and the
+    verdict is a plain ``agree``.
     """
 
     reason: str

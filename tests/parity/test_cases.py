@@ -3,6 +3,7 @@
 import pytest
 
 from parity import methods
+from parity.cases import RAcceptsNonsense, RIsWrong
 from parity.pipeline import questions, run_case
 from parity.references.fixtures import Fixtures, bundled_folder
 from parity.references.sources import source
@@ -18,6 +19,9 @@ DRAWS = 12
 def test_case_passes(case, live):
     result = run_case(case, source(live=live))
     assert result, result
+    if not live:  # another R may lack a defect, but the frozen one must show it
+        declared = isinstance(case.expect, RIsWrong | RAcceptsNonsense)
+        assert (result.verdict is Verdict.R_DEFECT) == declared
     assert set(case.headlines.values()) <= {gap.quantity for gap in result.gaps}
 
 

@@ -74,18 +74,19 @@ def formula_case(method: str, name: str, formula: str, dataset: str) -> Case:
     return Case(f"{method}/{name}", r_script(__file__, "formula.R"), ports.by_formula, inputs)
 
 
-def beyond_rank(method: str, name: str, problem: Problem) -> Case:
-    expect = RIsWrong(
-        "R divides by rounding noise for components beyond the rank.",
-        proof=r_script(__file__, "least_squares.R"),
-    )
-    return replace(
+def beyond_rank(method: str, name: str, problem: Problem, *, r_is_wrong: bool = True) -> Case:
+    """Held to the least-squares fit. Rounding decides whether R's own fit reaches it too."""
+    proof = r_script(__file__, "least_squares.R")
+    by_proof = replace(
         case(method, name, problem, _CV, n_folds=5, brief=True),
-        r=r_script(__file__, "fit.R", "last_count.R"),
+        r=proof,
         port=ports.last_count,
         rules=[same_units("coef")],
-        expect=expect,
     )
+    if not r_is_wrong:
+        return by_proof
+    expect = RIsWrong("R divides by rounding noise for components beyond the rank.", proof)
+    return replace(by_proof, r=r_script(__file__, "fit.R", "last_count.R"), expect=expect)
 
 
 with_rare_dummy = problems.changed(seeded_normal, x=lambda x: x.assign(x7=[1.0] + [0.0] * 29))
@@ -122,7 +123,7 @@ def shared_cases(method: str) -> list[Case]:
             expect=IllConditioned("The last component is 1e-5 of the first."),
         ),
         beyond_rank(method, "duplicated-column", problems.duplicated_column),
-        beyond_rank(method, "rare-dummy-unscaled", with_rare_dummy),
+        beyond_rank(method, "rare-dummy-unscaled", with_rare_dummy, r_is_wrong=method == "pcr"),
         replace(
             fit("too-many-components", seeded_normal, {"ncomp": 7}),
             expect=BothRefuse("Invalid number of components", "allow at most 6"),
