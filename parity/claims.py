@@ -31,7 +31,7 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True)
 class Printed:
-    """Words, or numbers that R's must round to. A number without a point is exact."""
+    """Words, or numbers that R's must round to. One without a point must hold to 6 decimals."""
 
     text: str
     of: str = "value"

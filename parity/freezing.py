@@ -7,10 +7,9 @@ from enum import StrEnum
 from typing import Any
 
 from parity.cases import BothRefuse, Case, RIsWrong
-from parity.comparison.judging import Comparison, compare_quantities
-from parity.comparison.tolerances import OWN_PORTS
+from parity.comparison.judging import Comparison, visible
 from parity.errors import ParityError, RUnavailable, StaleReference
-from parity.pipeline import questions, visible
+from parity.pipeline import compare_for, questions
 from parity.references.fixtures import Fixtures
 from parity.references.sources import LiveR
 from parity.rside.session import Answer, Question
@@ -41,7 +40,7 @@ def freeze(case: Case, fixtures: Fixtures, *, write: bool) -> list[Frozen]:
         try:
             live = LiveR().answer(name, question)
             if not _may_fail(case, name):
-                _ = live.value
+                live.raise_if_failed()
             frozen = standing(fixtures, name, question, live, compare)
             if write and frozen.state is not State.UNCHANGED:
                 fixtures.write(name, question, live)
@@ -95,10 +94,4 @@ def _may_fail(case: Case, name: str) -> bool:
 
 
 def _compare(case: Case, question: Question, live: Any, frozen: Any) -> Comparison:
-    return compare_quantities(
-        visible(live),
-        reference=frozen,
-        inputs=question.inputs,
-        rules=case.rules,
-        digits=OWN_PORTS.digits,
-    )
+    return compare_for(case, question.inputs, visible(live), frozen)

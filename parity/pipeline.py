@@ -23,7 +23,7 @@ from parity.cases import (
 )
 from parity.claims import Claim, examine
 from parity.comparison.gaps import format_digits, measure
-from parity.comparison.judging import Comparison, compare_quantities
+from parity.comparison.judging import Comparison, compare_quantities, visible
 from parity.comparison.tolerances import (
     LEAST_REPRODUCIBLE_DIGITS,
     OWN_PORTS,
@@ -37,6 +37,7 @@ from parity.rside.session import Answer, Question
 from parity.verdicts import Verdict
 
 PROOF, REORDERED = ".proof", ".reordered"  # suffixes of the names of a case's further questions
+IRREPRODUCIBLE = "R does not reproduce its own answer on reordered rows"
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,13 @@ def attempt(port: Port, inputs: Inputs) -> Attempt:
             return Attempt(port(**copy.deepcopy(named_inputs(port, inputs))))
     except Exception as error:
         return Attempt(error=error)
+
+
+def compare_for(case: Case, inputs: Inputs, candidate: Any, reference: Any) -> Comparison:
+    """By the case's rules, and to the digits that our own ports are held to."""
+    return compare_quantities(
+        candidate, reference=reference, inputs=inputs, rules=case.rules, digits=OWN_PORTS.digits
+    )
 
 
 def run_case(case: Case, source: Source) -> CaseResult:
@@ -134,7 +142,7 @@ class _Trial:
                 _require_error(answer, expect.r_says)
                 return self._refusal(expect.port_says, Verdict.AGREE, f"R: {answer.error}")
             case RAcceptsNonsense():
-                _ = answer.value
+                answer.raise_if_failed()
                 return self._refusal(expect.port_says, Verdict.R_DEFECT, expect.reason)
             case RIsWrong():
                 return self._against_proof(expect, answer)
@@ -143,13 +151,7 @@ class _Trial:
         return self._against(answer.value)
 
     def _compare(self, candidate: Any, reference: Any) -> Comparison:
-        return compare_quantities(
-            candidate,
-            reference=reference,
-            inputs=self.inputs,
-            rules=self.case.rules,
-            digits=OWN_PORTS.digits,
-        )
+        return compare_for(self.case, self.inputs, candidate, reference)
 
     def _against(self, reference: Any) -> CaseResult:
         if self.attempt.error:
@@ -193,7 +195,7 @@ class _Trial:
     def _within_own_noise(self, expect: IllConditioned, answer: Answer) -> CaseResult:
         own = self._compare(visible(self.answers[self.case.id + REORDERED].value), answer.value)
         if (own.digits or 0) < LEAST_REPRODUCIBLE_DIGITS:
-            raise ParityError(f"R does not reproduce its own answer on reordered rows:\n{own!r}")
+            raise ParityError(f"{IRREPRODUCIBLE}:\n{own!r}")
         result = self._against(answer.value)
         if not result.gaps:
             return result
@@ -208,13 +210,6 @@ class _Trial:
         result = self._result(Comparison(tuple(gaps)))
         note = f"{expect.reason} On reordered rows R repeats {format_digits(own.digits)} digits."
         return replace(result, message=f"{result.message}\n{note}".strip())
-
-
-def visible(answer: Any) -> Any:
-    """R's quantities, without the entries that only inform the rules."""
-    if not isinstance(answer, Mapping):
-        return answer
-    return {name: value for name, value in answer.items() if not name.startswith(".")}
 
 
 def _require_error(answer: Answer, pattern: str) -> None:

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from parity import methods
-from parity.cases import Agreement, Case, IllConditioned
+from parity.cases import AGREEMENT, Case, IllConditioned
 from parity.errors import ParityError
-from parity.pipeline import attempt, run_case
+from parity.pipeline import IRREPRODUCIBLE, attempt, run_case
 from parity.references.sources import LiveR, source
 from parity.results import CaseResult
 from parity.rside.session import Question
@@ -41,7 +41,7 @@ def run_drawn(method: str, seed: int) -> CaseResult:
     """A random problem beside live R. A difference is tested against R's own rounding."""
     case = drawn_case(method, seed)
     result = run_case(case, LiveR())
-    if result or case.expect != Agreement():
+    if result or case.expect != AGREEMENT:
         return result
     inputs = case.inputs()
     if result.verdict is Verdict.NOT_RUN:
@@ -51,4 +51,4 @@ def run_drawn(method: str, seed: int) -> CaseResult:
     if not result.gaps or inputs.keys() & _DEPEND_ON_ROW_ORDER or not inputs.keys() & {"x", "data"}:
         return result
     retried = run_case(replace(case, expect=IllConditioned("Rounding decides.")), LiveR())
-    return retried if retried or "does not reproduce" in retried.message else result
+    return retried if retried or IRREPRODUCIBLE in retried.message else result

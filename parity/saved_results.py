@@ -14,7 +14,7 @@ from parity.comparison.pairs import Pair
 from parity.comparison.rules import Context, Pairs, Rule
 from parity.comparison.tolerances import USER_PORTS
 from parity.results import CaseResult, Run
-from parity.tables import Table, read_saved
+from parity.tables import Table, is_counted, read_saved
 
 _TIE_AT_HALF_A_UNIT = 1.001
 
@@ -61,13 +61,9 @@ def _comparable(ours: Any, theirs: Any) -> tuple[Any, Any]:
     return ours, theirs
 
 
-def _is_counted(index: pd.Index) -> bool:
-    return any(index.equals(pd.RangeIndex(start, start + len(index))) for start in (0, 1))
-
-
 def _with_labels_like(frame: pd.DataFrame, other: Any) -> pd.DataFrame:
     """One side's first column may be the other's row labels, as after pandas' groupby."""
-    if not isinstance(other, pd.DataFrame | pd.Series) or not _is_counted(frame.index):
+    if not isinstance(other, pd.DataFrame | pd.Series) or not is_counted(frame.index):
         return frame
     one_more = frame.shape[1] == 1 + (other.shape[1] if other.ndim == 2 else 1)
     labels = (axis_labels(pd.Index(values)) for values in (other.index, frame.iloc[:, 0]))
@@ -78,7 +74,7 @@ def _with_labels_like(frame: pd.DataFrame, other: Any) -> pd.DataFrame:
 def _without_made_up_labels(frame: pd.DataFrame, other: Any) -> pd.DataFrame:
     """R's 1, 2, ... and V1, V2, ... say nothing of the contents."""
     other_is_numbered = isinstance(other, pd.DataFrame) and other.index.dtype.kind in "if"
-    if not other_is_numbered and _is_counted(frame.index):
+    if not other_is_numbered and is_counted(frame.index):
         frame = frame.reset_index(drop=True)
     numbered_columns = [f"V{at}" for at in range(1, frame.shape[1] + 1)]
     if list(frame.columns) == numbered_columns and "V1" not in getattr(other, "columns", ()):

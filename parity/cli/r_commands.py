@@ -9,9 +9,9 @@ from parity.cli.output import console
 app = typer.Typer(help="Set up and describe R.", no_args_is_help=True)
 
 _DESCRIBE = """
-wanted <- c("glmnet", "leaps", "pls", "caret", "ISLR2", "MASS", extra)
+needed <- c("glmnet", "leaps", "pls", "caret", "ISLR2", "MASS")
 found <- installed.packages()[, "Version"]
-wanted <- union(wanted[1:6], names(found)[tolower(names(found)) %in% wanted])
+wanted <- union(needed, names(found)[tolower(names(found)) %in% extra])
 list(home = R.home(), packages = as.list(setNames(found[wanted], wanted)))
 """
 

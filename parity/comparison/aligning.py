@@ -208,13 +208,9 @@ def _texts(values: NDArray[Any]) -> NDArray[Any]:
 def _match_single_entries(ours: _Table, theirs: _Table) -> None:
     """A lone entry has a label on each axis. If both sides name it, one name must be shared."""
     own, wanted = ([axis[0] for axis in table.axes if axis] for table in (ours, theirs))
-    if (
-        ours.values.size == theirs.values.size == 1
-        and own
-        and wanted
-        and not set(own) & set(wanted)
-    ):
-        order_of(own[:1], reference=wanted[:1])
+    both_named = ours.values.size == theirs.values.size == 1 and own and wanted
+    if both_named and not set(own) & set(wanted):
+        order_of(own[:1], reference=wanted[:1])  # raises, unless they are one name spelt two ways
 
 
 def _squeezed(table: _Table) -> _Table:

@@ -63,7 +63,7 @@ def compare(
         raise ParityError(f"digits must be above 0 and at most {ALL_DIGITS:g}, not {digits!r}")
     context = Context(reference if isinstance(reference, Mapping) else {}, {})
     if isinstance(reference, Mapping) and isinstance(candidate, Mapping) and rules:
-        for_rules = {key for key in reference.keys() - candidate.keys() if str(key).startswith(".")}
+        for_rules = {key for key in reference.keys() - candidate.keys() if _only_informs(key)}
         reference = {key: value for key, value in reference.items() if key not in for_rules}
     aligned = align(candidate, reference)
     all_aligned = all(isinstance(pair, Pair) for pair in aligned.values())
@@ -97,9 +97,20 @@ def compare_quantities(
     """Compare a method's quantities. R's entries that start with a dot only inform the rules."""
     if not isinstance(reference, Mapping):
         raise ParityError("the R code must end in a named list of quantities")
-    names = [name for name in reference if name[0] != "." and (only is None or name in only)]
+    names = [name for name in visible(reference) if only is None or name in only]
     aligned = align(candidate, {name: reference[name] for name in names})
     return _judge(aligned, rules, Context(reference, inputs), digits)
+
+
+def visible(answer: Any) -> Any:
+    """R's quantities, without the entries that only inform the rules."""
+    if not isinstance(answer, Mapping):
+        return answer
+    return {name: value for name, value in answer.items() if not _only_informs(name)}
+
+
+def _only_informs(name: object) -> bool:
+    return str(name).startswith(".")
 
 
 def _judge(

@@ -46,10 +46,18 @@ class Answer:
 
     @functools.cached_property
     def value(self) -> Any:
+        self.raise_if_failed()
+        return decode(self.node)
+
+    def raise_if_failed(self) -> None:
         if self.error is not None:
             warned = "".join(f"\nR also warned: {warning}" for warning in self.warnings)
             raise RError(f"R raised an error: {self.error}{warned}")
-        return decode(self.node)
+
+    def issue_warnings(self, *, stacklevel: int) -> None:
+        """R's warnings as Python's. ``stacklevel`` counts from the caller."""
+        for message in self.warnings:
+            warnings.warn(message, RWarning, stacklevel=stacklevel + 1)
 
 
 class Session:
@@ -101,8 +109,7 @@ def r(code: str, /, *, timeout: float | None = None, **inputs: Any) -> Any:
     takes more than ``timeout`` seconds, ``RStopped`` is raised and the next call starts a new R.
     """
     answer = shared_session().ask(Question(code, inputs), timeout=timeout)
-    for message in answer.warnings:
-        warnings.warn(message, RWarning, stacklevel=2)
+    answer.issue_warnings(stacklevel=2)
     return answer.value
 
 

@@ -41,10 +41,7 @@ def typed_table(cells: Cells) -> Table:
     if unnamed and len(names) > 1 and (unnamed[0] == 0 or _names_the_rows(columns[unnamed[0]])):
         index = _row_labels(columns.pop(unnamed[0]))
         del names[unnamed[0]]
-    counted = index.equals(pd.RangeIndex(len(index))) or index.equals(
-        pd.RangeIndex(1, len(index) + 1)
-    )
-    if counted and len(names) > 1 and _names_the_rows(columns[0]):
+    if is_counted(index) and len(names) > 1 and _names_the_rows(columns[0]):
         index = pd.Index(columns.pop(0), name=names.pop(0))
     _check_names(names)
     if names == [str(position) for position in range(len(names))]:
@@ -63,6 +60,11 @@ def typed_table(cells: Cells) -> Table:
             typed[name] = _logicals_or_text(column, distinct[name])
     notes = tuple(f"skipped {part}" for part in layout.skipped)
     return Table(pd.DataFrame(typed, index), notes, numerals)
+
+
+def is_counted(index: "pd.Index[Any]") -> bool:
+    """Whether the labels only count the rows, from 0 as in pandas or from 1 as in R."""
+    return any(index.equals(pd.RangeIndex(start, start + len(index))) for start in (0, 1))
 
 
 def _row_labels(column: list[str]) -> "pd.Index[Any]":

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from parity.comparison.gaps import format_digits
 from parity.comparison.judging import Comparison, compare
 from parity.comparison.rules import Rule
 from parity.comparison.tolerances import OWN_PORTS, USER_PORTS
-from parity.errors import ParityError, RWarning
+from parity.errors import ParityError
 from parity.files import write_atomically
 from parity.freezing import State, standing
 from parity.references.fixtures import Fixtures
@@ -79,7 +78,7 @@ class RParity:
         rewritten = False
         if self._option("r_freeze"):
             live = LiveR().answer(name, question)
-            _ = live.value  # an error is no reference
+            live.raise_if_failed()  # an error is no reference
 
             def drift(now: Any, frozen: Any) -> Comparison:
                 return compare(
@@ -107,6 +106,5 @@ class RParity:
 
 
 def _value(answer: Answer) -> Any:
-    for message in answer.warnings:
-        warnings.warn(message, RWarning, stacklevel=4)
+    answer.issue_warnings(stacklevel=4)
     return answer.value

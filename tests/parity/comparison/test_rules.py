@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 from parity.comparison.components import components
-from parity.comparison.judging import compare_quantities
+from parity.comparison.judging import compare_quantities, visible
 from parity.comparison.rules import coefficients, exact, same_units
 from parity.comparison.subsets import tied_subsets
-from parity.pipeline import visible
 
 
 def mismatches(reference, rule, inputs=None, **changes):
