@@ -30,6 +30,16 @@ def mallows_cp(rss: Numbers, n: int, n_coef: Numbers, *, sigma2: float) -> Float
     return np.divide(rss, sigma2) - n + 2 * n_coef
 
 
+def weighted_rows(weights: Floats | None, n_rows: int) -> int:
+    """The rows of positive weight, which are the ``n`` of a likelihood."""
+    return n_rows if weights is None else int(np.count_nonzero(weights))
+
+
+def sum_log_weights(weights: Floats | None) -> float:
+    """The ``log_weights`` of a likelihood."""
+    return 0.0 if weights is None else float(np.log(weights[weights > 0]).sum())
+
+
 @_quiet
 def log_likelihood(rss: Numbers, n: int, *, log_weights: float = 0.0) -> Floats:
     """R's ``logLik``. ``n`` counts the rows of positive weight; ``log_weights`` sums their logs."""

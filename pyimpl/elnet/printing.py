@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._printing import format_cells, format_numbers
+from pyimpl._rounding import zapsmall
 from pyimpl._types import Floats, Ints, Labels
 
 
@@ -25,15 +26,4 @@ def path_table(df: Ints, dev_ratio: Floats, lambdas: Floats) -> str:
 
 def rounded_together(values: Floats, *, digits: int) -> list[str]:
     """A column of R's ``printCoefmat``: all are rounded to the places that the largest needs."""
-    largest = np.abs(values).max()
-    places = max(0, int(digits - np.log10(largest) + 0.5)) if largest > 0 else digits
-    return format_numbers(_round(values, places), digits)
-
-
-def _round(values: Floats, places: int) -> Floats:
-    """R's ``round``: the nearer of the two neighbours as doubles, and the even one in a tie."""
-    scale = 10.0 ** min(places, 300)
-    steps = np.floor(values * scale)
-    down, up = steps / scale, (steps + 1) / scale
-    tie = up - values == values - down
-    return np.where(np.where(tie, steps % 2 == 0, values - down < up - values), down, up)
+    return format_numbers(zapsmall(values, digits), digits)

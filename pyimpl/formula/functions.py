@@ -7,6 +7,7 @@ import numpy as np
 
 from pyimpl._errors import InputError
 from pyimpl._inputs import whole_number
+from pyimpl._rounding import MOST_PLACES, round_like_r
 from pyimpl._types import Floats
 from pyimpl.formula import factors
 from pyimpl.formula.operators import check_lengths, entrywise
@@ -65,16 +66,9 @@ def _log(x: Value, base: Value | None = None) -> Value:
 
 
 def _round(x: Value, digits: Value = FALSE) -> Value:
-    """The nearer of the two candidates as doubles, and the even one if they tie (R's ?Round)."""
-    unit = 10.0 ** whole_number(as_scalar(digits, "digits"), "digits", least=-300, most=300)
-
-    def rounded(values: Floats) -> Floats:
-        below, above = np.floor(values * unit), np.ceil(values * unit)
-        down, up = values - below / unit, above / unit - values
-        nearer = np.where((down < up) | ((down == up) & (below % 2 == 0)), below, above)
-        return np.where(abs(below) < 1e15, nearer / unit, values)
-
-    return entrywise(rounded, x)
+    given = as_scalar(digits, "digits")
+    places = whole_number(given, "digits", least=-MOST_PLACES, most=MOST_PLACES)
+    return entrywise(lambda values: round_like_r(values, places), x)
 
 
 def _as_numeric(x: Value) -> Floats:

@@ -158,10 +158,10 @@ def column_lengths(columns: Floats) -> Floats:
     return np.where(lengths > 0, lengths, 1.0)
 
 
-def _back_substitute(triangle: Floats, right: Floats, *, transpose: bool = False) -> Floats:
+def _back_substitute(triangle: Floats, right: Floats) -> Floats:
     from scipy.linalg.lapack import dtrtrs
 
-    return dtrtrs(triangle, right, trans=int(transpose))[0] if len(triangle) else right
+    return dtrtrs(triangle, right)[0] if len(triangle) else right
 
 
 def _without_aliased(factor: Floats, lengths: Floats) -> tuple[Floats, Ints]:

@@ -200,8 +200,8 @@ def chosen_model(
 
 def count_rows(frame: ModelFrame) -> int:
     """The rows with positive weight."""
-    return len(frame.rows) if frame.weights is None else int(np.count_nonzero(frame.weights))
+    return _criteria.weighted_rows(frame.weights, len(frame.rows))
 
 
 def log_weights(frame: ModelFrame) -> float:
-    return 0.0 if frame.weights is None else float(np.log(frame.weights[frame.weights > 0]).sum())
+    return _criteria.sum_log_weights(frame.weights)

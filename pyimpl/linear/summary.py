@@ -8,6 +8,7 @@ import pandas as pd
 from pyimpl import _criteria
 from pyimpl._printing import format_cells, format_number, format_numbers, format_vector
 from pyimpl._results import Result, frame, series
+from pyimpl._rounding import zapsmall
 from pyimpl._types import Floats, Labels
 from pyimpl.formula import ModelFrame
 from pyimpl.linear.least_squares import Solution
@@ -69,7 +70,7 @@ class LinearSummary(Result):
         if self.df[1] <= 5:
             return f"{heading}\n{format_vector(self.residuals, 4)}"
         quartiles = np.quantile(self._residuals, [0, 0.25, 0.5, 0.75, 1])
-        rounded = _round_to_largest(quartiles, 5)
+        rounded = zapsmall(quartiles, 5)
         shown = pd.Series(rounded, ["Min", "1Q", "Median", "3Q", "Max"])
         return f"{heading}\n{format_vector(shown, 4)}"
 
@@ -166,9 +167,3 @@ def _format_p_values(p_values: Floats, digits: int) -> list[str]:
     gap = "" if digits < 4 and widest <= 6 else " "
     cells[tiny] = f"<{gap}{_EPSILON:.{digits - 3}e}"
     return list(cells)
-
-
-def _round_to_largest(values: Floats, digits: int) -> Floats:
-    """R's ``zapsmall``."""
-    largest = np.abs(values).max()
-    return values.round(max(0, round(digits - np.log10(largest)))) if largest else values

@@ -3,8 +3,7 @@
 import warnings
 from typing import Any
 
-import numpy as np
-
+from pyimpl import _criteria
 from pyimpl._errors import FitWarning
 from pyimpl._problem import Problem, regression_problem, resolve_inputs
 from pyimpl._types import Selection, VectorLike
@@ -67,7 +66,6 @@ def fit_subsets(problem: Problem, plan: Plan) -> Regsubsets:
     found = search(problem.x.values, problem.y, problem.weights, plan)
     for note in found.notes:
         warnings.warn(note, FitWarning, stacklevel=3)
-    weights = problem.weights
-    counted = len(problem.y) if weights is None else int((weights > 0).sum())
-    log_weights = 0.0 if weights is None else float(np.log(weights[weights > 0]).sum())
+    counted = _criteria.weighted_rows(problem.weights, len(problem.y))
+    log_weights = _criteria.sum_log_weights(problem.weights)
     return Regsubsets(len(problem.y), plan, found, problem.predictors, counted, log_weights)

@@ -65,7 +65,7 @@ def plan_search(
     if not flag(really_big, "really_big") and method == "exhaustive":
         _check_affordable(len(names), intercept, nbest)
     _check_response(problem, intercept)
-    ordered = names if n_forced_in + len(names) == n_allowed else names.take(columns)
+    ordered = names.take(columns) if n_forced_in or n_allowed < len(names) else names
     return Plan(method, columns, ordered, n_forced_in, n_allowed, nvmax, nbest, intercept, nested)
 
 

@@ -12,6 +12,7 @@ from pyimpl._printing import format_cells, format_table, format_vector
 from pyimpl._problem import Predictors
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Ints, Labels
+from pyimpl.linear.least_squares import ROUNDING_NOISE
 from pyimpl.plots import subsets as plots
 from pyimpl.subsets.plan import Plan
 from pyimpl.subsets.search import Found
@@ -19,7 +20,6 @@ from pyimpl.subsets.search import Found
 Criterion: TypeAlias = Literal["adjr2", "cp", "aic", "aicc", "bic"]
 
 INTERCEPT = "(Intercept)"
-_EXACT_FIT = 1e-26  # an RSS this small, relative to the null model's, is rounding
 
 
 class Regsubsets(Result):
@@ -106,7 +106,7 @@ class Regsubsets(Result):
         scores = self._scores(criterion)[best]
         losses = -scores if criterion == "adjr2" else scores
         # A coefficient for every row fits anything, and beyond an exact fit only rounding changes.
-        exact = self._found.rss[best] <= _EXACT_FIT * self.nullrss
+        exact = self._found.rss[best] <= ROUNDING_NOISE * self.nullrss
         eligible = (sizes + self.intercept < self._n_weighted) & (exact.cumsum() <= 1)
         losses = np.where(eligible, losses, np.inf)
         return SubsetChoice(self, criterion, int(sizes[losses.argmin()]), sizes, scores)
