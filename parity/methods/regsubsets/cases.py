@@ -9,13 +9,8 @@ import pyimpl
 from parity.cases import Case, Inputs, r_script
 from parity.methods.data import complete, on, x_and_y
 from parity.methods.problems import by_row
-from parity.methods.regsubsets.ports import (
-    EVERYTHING,
-    criteria_case,
-    lecture,
-    search_case,
-    validation_case,
-)
+from parity.methods.regsubsets.builders import criteria_case, search_case, validation_case
+from parity.methods.regsubsets.ports import EVERYTHING, lecture
 
 SEARCHES = ("exhaustive", "forward", "backward", "seqrep")
 

@@ -7,8 +7,9 @@ import pandas as pd
 
 from parity.cases import Case
 from parity.methods.data import simulated
+from parity.methods.regsubsets.builders import criteria_case, search_case, validation_case
 from parity.methods.regsubsets.cases import SEARCHES
-from parity.methods.regsubsets.ports import SUMMARY, criteria_case, search_case, validation_case
+from parity.methods.regsubsets.ports import SUMMARY
 
 
 def draw(random: np.random.Generator) -> Case:

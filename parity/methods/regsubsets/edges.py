@@ -9,7 +9,8 @@ import pyimpl
 from parity.cases import BothRefuse, Inputs, RAcceptsNonsense
 from parity.methods.data import Problem, labelled, seeded_normal
 from parity.methods.problems import by_row, changed, missing_value, one_column
-from parity.methods.regsubsets.ports import MODELS, SUMMARY, by_brute_force, search_case
+from parity.methods.regsubsets.builders import by_brute_force, search_case
+from parity.methods.regsubsets.ports import MODELS, SUMMARY
 
 
 def _sum_in(column: str) -> Problem:
