@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from parity.claims import ThreeWays
+from parity.claims import Finding, ThreeWays
 from parity.comparison.gaps import Gap, format_digits
 from parity.report.entries import side_by_side
 from parity.results import CaseResult, Cause, Run
@@ -81,27 +81,31 @@ def _print_claims(console: Console, results: Sequence[CaseResult]) -> None:
     made = table("claim", "printed", "R", "Python", "verdict")
     made.columns[0].no_wrap = True
     for result in results:
-        standing = result.claim.standing.partition(",")[0] if result.claim else ""
-        name, verdict = (
-            result.id,
-            Text(f"{result.verdict}\n{standing}".removesuffix("\nholds"), COLOURS[result.verdict]),
-        )
-        for row in result.claim.values if result.claim else [ThreeWays("value", "", "", "", None)]:
-            label = f"{name}\n  {row.quantity}".removesuffix("\n  value").strip("\n")
-            printed = Text(row.printed, "yellow" if row.holds is False else "")
-            made.add_row(label, printed, row.r, row.python, verdict)
-            name, verdict = "", Text()
+        _add_claim(made, result)
     console.print(made)
     for result in results:
         if result.claim and result.claim.standing.erratum:
-            lines = [f"\n{result.id}: {result.claim.standing}", result.claim.note]
-            lines += [
-                f"{row.quantity}: printed {row.printed}, right value {row.r}"
-                for row in result.claim.values
-                if not row.holds
-            ]
-            console.print("\n  ".join(lines), soft_wrap=True)
+            console.print(_erratum(result.id, result.claim), soft_wrap=True)
     console.print("\ndocs/errata.md explains the caveats, and lists what is not checked.")
+
+
+def _add_claim(made: Table, result: CaseResult) -> None:
+    """A row for each quantity. Only the first has the case's name and verdict."""
+    claim = result.claim
+    standing = claim.standing.partition(",")[0] if claim else ""
+    verdict = Text(f"{result.verdict}\n{standing}".removesuffix("\nholds"), COLOURS[result.verdict])
+    name = result.id
+    for row in claim.values if claim else [ThreeWays("value", "", "", "", None)]:
+        label = f"{name}\n  {row.quantity}".removesuffix("\n  value").strip("\n")
+        printed = Text(row.printed, "yellow" if row.holds is False else "")
+        made.add_row(label, printed, row.r, row.python, verdict)
+        name, verdict = "", Text()
+
+
+def _erratum(case_id: str, claim: Finding) -> str:
+    wrong = (row for row in claim.values if not row.holds)
+    lines = (f"{row.quantity}: printed {row.printed}, right value {row.r}" for row in wrong)
+    return "\n  ".join([f"\n{case_id}: {claim.standing}", claim.note, *lines])
 
 
 def _print_headlines(console: Console, run: Run) -> None:
