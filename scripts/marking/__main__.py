@@ -41,6 +41,9 @@ def tally(
             planted=len(named),
             planted_named=sum(named),
         )
+        if honest and flagged and form == "script":
+            found = [(mark.id, mark.hint) for mark in marks.values() if mark.needs_review]
+            print(f"{entry.name}, seed {seed}: flagged {found}", flush=True)
         if (honest and not full) or slipped or (form == "script" and not all(named)):
             lost = [mark for mark in marks.values() if mark.points < mark.max_points]
             found = [(mark.id, [cause.id for cause in mark.causes]) for mark in lost]

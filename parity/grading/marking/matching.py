@@ -115,7 +115,9 @@ def _could_be_leak(trials: Trials, pool: Pool, found: Trial, rounded: bool) -> b
     plainest = [one for one in pool.leaky if sum(bool(step.cost) for step in one.switches) <= 1]
     if all(leak.gap > FARTHER * NEAR + found.width for leak in trials.run(plainest, rounded=False)):
         return False
-    reach = min(FARTHER * found.width, NEAR) + EXACT
+    # A leak by an unknown grid or solver is only near its recipe. A direct fit is on it.
+    iterative = trials.quantity.answer.method in PENALISED
+    reach = min(FARTHER * found.width, NEAR) * iterative + EXACT
     return any(
         leak.gap <= reach and _gains(trials, leak.candidate)
         for leak in trials.run(pool.leaky, rounded=rounded)

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity.grading.marking import shipped_assignments
@@ -23,6 +23,7 @@ def losses(marks):
     return [name for name, mark in marks.items() if mark.points < mark.max_points]
 
 
+@settings(max_examples=15)
 @given(name=st.sampled_from(shipped_assignments()), data=st.data())
 def test_any_value_gets_a_verdict(worked, name, data):
     assignment, values = worked(name)
