@@ -13,8 +13,6 @@ from pyimpl.caret.control import Resample
 from pyimpl.caret.learners.base import Predictor, Rows, Split
 from pyimpl.caret.scoring import METRICS, score
 
-_THREADS_PAY_FROM = 20_000  # entries of x
-
 
 def score_resamples(
     predictor: Predictor,
@@ -23,6 +21,7 @@ def score_resamples(
     steps: tuple[str, ...],
     *,
     pooled: bool,
+    threaded: bool,
 ) -> Floats:
     """Scores of shape (n_resamples, 3, n_candidates). A resample that fails scores NaN.
 
@@ -37,7 +36,7 @@ def score_resamples(
         except InputError as error:
             return InputError(f"{resample.name} could not be fitted: {error}")
 
-    outcomes = thread_map(attempt, resamples, worthwhile=rows.x.size >= _THREADS_PAY_FROM)
+    outcomes = thread_map(attempt, resamples, worthwhile=threaded)
     failures = [outcome for outcome in outcomes if isinstance(outcome, InputError)]
     if failures and (pooled or len(failures) == len(outcomes)):
         raise failures[0]

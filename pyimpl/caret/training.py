@@ -70,8 +70,10 @@ def train(
         grid = _grid(learner, rows, tune_grid, tune_length)
         predictor = learner.predictor(rows, grid, options)
         resamples, seeds = _draw(control, problem, learner.count_fits(grid), as_rng(rng))
-        pooled = control.method == "LOOCV"
-        scores = score_resamples(predictor, rows, resamples, steps, pooled=pooled)
+        pooled, threaded = control.method == "LOOCV", rows.x.size >= learner.threads_pay_from
+        scores = score_resamples(
+            predictor, rows, resamples, steps, pooled=pooled, threaded=threaded
+        )
         del predictor  # it may hold a copy of x
         means, sds = mean_and_sd(scores)
         order = learner.simplest_first(grid)

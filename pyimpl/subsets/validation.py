@@ -17,7 +17,7 @@ from pyimpl.subsets.plan import Options, Plan, plan_search
 from pyimpl.subsets.results import Regsubsets, SubsetChoice
 from pyimpl.subsets.search import search
 
-_ENTRIES_FOR_THREADS = 20_000  # of x; smaller folds spend their time in Python, under the GIL
+_ENTRIES_FOR_THREADS = 200_000  # of x; smaller folds spend their time in Python, under the GIL
 
 
 class CrossValidatedChoice(SubsetChoice):

@@ -64,6 +64,8 @@ class Learner(ABC):
     parameters: ClassVar[Mapping[str, Callable[[Any, str], Any]]]
     # Options that caret sets itself.
     reserved: ClassVar[tuple[str, ...]] = ()
+    # Entries of x. A smaller resample spends its time in Python, under the GIL.
+    threads_pay_from: ClassVar[int] = 200_000
 
     @abstractmethod
     def default_grid(self, rows: Rows, length: int) -> Mapping[str, Any]:

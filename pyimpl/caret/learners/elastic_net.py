@@ -23,6 +23,7 @@ class ElasticNet(Learner):
         "lambda": functools.partial(number, least=0),
     }
     reserved = ("lambda_", "offset")
+    threads_pay_from = 20_000
 
     def default_grid(self, rows: Rows, length: int) -> Mapping[str, Any]:
         settings = check_settings(rows.columns, alpha=0.5, nlambda=length + 2)

@@ -44,7 +44,7 @@ def test_scores_are_those_of_refitting_each_resample(seed, plan):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_any_thread_count_gives_identical_results(method, monkeypatch):
-    x, y = problem(rows=2100, columns=10)
+    x, y = problem(rows=21_000, columns=10)
     results = []
     for threads in "13":
         monkeypatch.setenv("PYIMPL_THREADS", threads)
