@@ -96,6 +96,12 @@ def quote_name(name: str) -> str:
     return "`" + quote_string(name)[1:-1].replace('\\"', '"').replace("`", "\\`") + "`"
 
 
+def unquote_name(quoted: str) -> str:
+    """The name that ``quote_name`` put in backticks."""
+    escaped = quoted[1:-1].replace("\\`", "`").replace('"', '\\"')
+    return str(json.loads(f'"{escaped}"'))
+
+
 def quote_string(string: str) -> str:
     return json.dumps(string, ensure_ascii=False)
 

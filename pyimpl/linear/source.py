@@ -1,6 +1,7 @@
 """The data behind a fit, kept so that ``step`` can try other formulas on the same rows."""
 
 import copy
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +14,9 @@ from pyimpl._problem import Predictors, check_finite, regression_problem
 from pyimpl._types import Floats, Ints, Labels, Selection, VectorLike
 from pyimpl.formula import ModelFrame, Terms, model_frame, parse_terms
 from pyimpl.formula.columns import Columns
-from pyimpl.formula.expressions import Name
+from pyimpl.formula.expressions import Name, unquote_name
 
+_BACKTICKED = re.compile(r"`(?:[^`\\]|\\.)*`")
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
 
@@ -55,7 +57,7 @@ class Source:
         """The columns of ``x`` keep their own names, without the backticks of a formula."""
         if self.predictors is None:
             return columns
-        return pd.Index([name.replace("`", "") for name in columns.tolist()], dtype=str)
+        return pd.Index([_unquoted(name) for name in columns.tolist()], dtype=str)
 
 
 def read(
@@ -120,6 +122,10 @@ def _from_matrix(
     frame = ModelFrame(terms, variables, rows, np.arange(len(rows)), 0, problem.weights)
     data = pd.DataFrame(columns.T, rows, [response, *names], copy=False)
     return Source(data, None, problem.weights, problem.predictors), frame
+
+
+def _unquoted(label: str) -> str:
+    return _BACKTICKED.sub(lambda quoted: unquote_name(quoted[0]), label) if "`" in label else label
 
 
 def _as_columns(x: Any) -> Any:

@@ -142,3 +142,9 @@ def test_a_fit_pickles(hitters):
 def test_bad_input_names_its_cause(hitters, call, message):
     with pytest.raises(InputError, match=message):
         call(hitters)
+
+
+@given(st.text(st.sampled_from('a `\\"\n\x01$:é'), min_size=1, max_size=6))
+def test_the_columns_of_x_keep_their_names_whatever_they_hold(name):
+    x = pd.DataFrame({name: [1.0, 2, 4, 8], "z": [0.0, 1, 0, 3]})
+    assert lm(x, [1.0, 3, 2, 5]).coef().index.tolist() == ["(Intercept)", name, "z"]
