@@ -111,6 +111,12 @@ def check_finite(matrix: Matrix, name: str) -> Matrix:
     return matrix
 
 
+def check_mask_aligned(y: Any, selection: Selection, name: str) -> None:
+    """A labelled mask must be in the order of a labelled ``y``, even where x is a bare array."""
+    if isinstance(selection, pd.Series) and selection.dtype.kind == "b":
+        check_aligned(**{"y": y, name: selection})
+
+
 def _from_matrix(
     given_x: Any, given_y: Any, subset: "Selection | None", given_weights: Any
 ) -> Problem:
@@ -119,6 +125,7 @@ def _from_matrix(
     weights = None if given_weights is None else as_weights(given_weights, like=x)
     check_aligned(y=given_y, weights=given_weights)
     if subset is not None:
+        check_mask_aligned(given_y, subset, "subset")
         rows = positions(subset, x.rows, "subset")
         if len(rows) == 0:
             raise InputError("subset selects no rows")

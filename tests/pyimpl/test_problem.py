@@ -91,3 +91,11 @@ def test_inputs_come_by_position_or_by_keyword():
 def test_mixed_up_inputs_are_refused(first, second, keywords):
     with pytest.raises(InputError, match="formula"):
         resolve_inputs(first, second, **keywords)
+
+
+def test_a_mask_in_another_order_than_y_is_refused_though_x_has_no_labels():
+    y = pd.Series([1.0, 3, 2, 5], list("abcd"))
+    x = np.arange(4.0)[:, None]
+    assert regression_problem(x, y, subset=y > 1).y.tolist() == [3, 2, 5]
+    with pytest.raises(InputError, match="labels of subset differ from those of y"):
+        regression_problem(x, y, subset=(y > 1)[::-1])
