@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from parity.comparison.pairs import Pair, largest
-from parity.comparison.rules import Context, Pairs, Rule
+from parity.comparison.rules import Context, NamedRule, Pairs, Rule
 from parity.comparison.tolerances import NULL_COMPONENT, SAME_UNITS_FLOOR, TIED_COMPONENTS
 
 
@@ -42,7 +42,7 @@ def components(
             changed[sdev] = _null_sdev(pairs[sdev], null, NULL_COMPONENT ** (1 / power))
         return changed
 
-    return rule
+    return NamedRule((loadings, *scores), rule)
 
 
 def _columns(pair: Pair) -> Pair:

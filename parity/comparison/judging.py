@@ -8,7 +8,7 @@ from typing import Any
 from parity.comparison.aligning import align
 from parity.comparison.gaps import Gap, format_digits, measure
 from parity.comparison.pairs import Pair
-from parity.comparison.rules import Context, Pairs, Rule
+from parity.comparison.rules import Context, NamedRule, Rule, matching
 from parity.comparison.tolerances import ALL_DIGITS, USER_PORTS
 from parity.errors import ParityError
 from parity.verdicts import Verdict
@@ -66,23 +66,21 @@ def compare(
         for_rules = {key for key in reference.keys() - candidate.keys() if _only_informs(key)}
         reference = {key: value for key, value in reference.items() if key not in for_rules}
     aligned = align(candidate, reference)
-    all_aligned = all(isinstance(pair, Pair) for pair in aligned.values())
-    return _judge(aligned, [_insisting(rule, all_aligned) for rule in rules], context, digits)
+    _check_names(rules, aligned)
+    try:
+        return _judge(aligned, rules, context, digits)
+    except KeyError as missing:
+        raise ParityError(f"a rule needs the entry {missing} in the reference") from None
 
 
-def _insisting(rule: Rule, must_apply: bool) -> Rule:
+def _check_names(rules: Sequence[Rule], aligned: dict[str, Pair | str]) -> None:
     """A misspelt name must not switch a rule off."""
-
-    def checked(pairs: Pairs, context: Context) -> Pairs:
-        try:
-            changed = rule(pairs, context)
-        except KeyError as missing:
-            raise ParityError(f"a rule needs the entry {missing} in the reference") from None
-        if must_apply and not changed:
-            raise ParityError(f"a rule names none of the quantities, which are {', '.join(pairs)}")
-        return changed
-
-    return checked
+    pairs = {name: pair for name, pair in aligned.items() if isinstance(pair, Pair)}
+    for pattern in (p for rule in rules if isinstance(rule, NamedRule) for p in rule.patterns):
+        if len(pairs) == len(aligned) and not any(matching(pairs, (pattern,))):
+            raise ParityError(
+                f"a rule names {pattern!r}, but the quantities are {', '.join(pairs)}"
+            )
 
 
 def compare_quantities(

@@ -30,6 +30,17 @@ class Context:
 Rule: TypeAlias = Callable[[Pairs, Context], Pairs]
 
 
+@dataclass(frozen=True)
+class NamedRule:
+    """A rule that says which quantities it is for, so that a misspelt name can be refused."""
+
+    patterns: tuple[str, ...]
+    apply: Rule
+
+    def __call__(self, pairs: Pairs, context: Context) -> Pairs:
+        return self.apply(pairs, context)
+
+
 def matching(pairs: Pairs, patterns: tuple[str, ...]) -> Iterator[tuple[str, Pair]]:
     """The numeric pairs that a pattern names, or that are parts of one that it names."""
     for name, pair in pairs.items():
@@ -45,7 +56,7 @@ def exact(*quantities: str) -> Rule:
     def rule(pairs: Pairs, context: Context) -> Pairs:
         return {name: replace(pair, exact=True) for name, pair in matching(pairs, quantities)}
 
-    return rule
+    return NamedRule(quantities, rule)
 
 
 def same_units(
@@ -65,7 +76,7 @@ def same_units(
             changed[name] = replace(pair, floor=SAME_UNITS_FLOOR * np.asarray(size, dtype=float))
         return changed
 
-    return rule
+    return NamedRule(quantities, rule)
 
 
 def coefficients(*quantities: str) -> Rule:
@@ -82,7 +93,7 @@ def coefficients(*quantities: str) -> Rule:
             if pair.reference.size
         }
 
-    return rule
+    return NamedRule(quantities, rule)
 
 
 def _coefficient_scales(pair: Pair, context: Context) -> Any:

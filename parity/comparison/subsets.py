@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from parity.comparison.pairs import Pair
-from parity.comparison.rules import Context, Pairs, Rule, matching
+from parity.comparison.rules import Context, NamedRule, Pairs, Rule, matching
 from parity.comparison.tolerances import TIED_RSS
 
 # The predictors (without an intercept column), the response, the weights and the intercept flag.
@@ -28,14 +28,14 @@ def tied_subsets(
     """Masks of models by predictors. Where a row is not R's, both subsets are refitted."""
 
     def rule(pairs: Pairs, context: Context) -> Pairs:
-        changed = dict(matching(pairs, quantities))
-        for name, pair in changed.items():
+        changed = {}
+        for name, pair in matching(pairs, quantities):
             if pair.reference.ndim == 2 and (pair.reference != pair.candidate).any():
                 problem = regression(context.inputs)
                 changed[name] = _ties_accepted(pair, problem) if problem else pair
         return changed
 
-    return rule
+    return NamedRule(quantities, rule)
 
 
 def _ties_accepted(pair: Pair, problem: Regression) -> Pair:

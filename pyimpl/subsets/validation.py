@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pyimpl._errors import InputError
-from pyimpl._inputs import Matrix, as_vector, positions, take_rows, whole_number
-from pyimpl._problem import Problem, regression_problem, resolve_inputs
+from pyimpl._inputs import Matrix, as_vector, check_aligned, positions, take_rows, whole_number
+from pyimpl._problem import Problem, check_mask_aligned, regression_problem, resolve_inputs
 from pyimpl._results import frame, series
 from pyimpl._threads import thread_map
 from pyimpl._types import Floats, Ints, Labels, Mask, Selection, VectorLike
@@ -55,7 +55,7 @@ def holdout_regsubsets(
     """
     first, second = resolve_inputs(x, y, formula=formula, data=data)
     problem = regression_problem(first, second, weights=weights)
-    plan = plan_search(problem, nbest=1, nested=True, **options)
+    plan = _plan(problem, options)
     training = _training_rows(train, problem, second)
     if training.all() or not training.any():
         raise InputError("train must select some of the rows, and leave some for validation")
@@ -83,7 +83,7 @@ def cv_regsubsets(
     """
     first, second = resolve_inputs(x, y, formula=formula, data=data)
     problem = regression_problem(first, second, weights=weights)
-    plan = plan_search(problem, nbest=1, nested=True, **options)
+    plan = _plan(problem, options)
     if foldid is None:
         nfolds = whole_number(nfolds, "nfolds", least=2, most=len(problem.y))
         folds = as_rng(rng).sample(np.arange(len(problem.y)) % nfolds + 1)
@@ -101,6 +101,13 @@ def cv_regsubsets(
     means = errors.mean(axis=0)
     size = int(sizes[means.argmin()])
     return CrossValidatedChoice(fit, "cv", size, sizes, means, problem.x.rows, folds, errors)
+
+
+def _plan(problem: Problem, options: Options) -> Plan:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"unknown option {min(unknown)!r}: each search takes {known}")
+    return plan_search(problem, nbest=1, nested=True, **options)
 
 
 def _errors(problem: Problem, plan: Plan, held_out: Mask, split: str) -> Floats:
@@ -142,11 +149,15 @@ def _data_rows(problem: Problem, data: Any) -> tuple[Labels, Ints]:
 
 def _training_rows(train: Selection, problem: Problem, data: Any) -> Mask:
     labels, complete = _data_rows(problem, data)
+    if not problem.x.labelled:
+        check_mask_aligned(data, train, "train")
     return np.isin(complete, positions(train, labels, "train"))
 
 
 def _given_folds(foldid: VectorLike, problem: Problem, data: Any) -> Ints:
     labels, complete = _data_rows(problem, data)
+    if not problem.x.labelled:
+        check_aligned(y=data, foldid=foldid)
     if np.size(foldid) == len(complete):  # one for each complete row, as in a result's foldid
         labels, complete = problem.x.rows, np.arange(len(complete))
     rows = Matrix(np.empty((len(labels), 0)), labels, labels[:0], problem.x.labelled)

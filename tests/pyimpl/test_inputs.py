@@ -4,7 +4,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyimpl import InputError, cv_glmnet, dataset, glmnet, lm, pcr, prcomp, regsubsets, step
+from pyimpl import (
+    InputError,
+    cv_glmnet,
+    cv_regsubsets,
+    dataset,
+    glmnet,
+    holdout_regsubsets,
+    lm,
+    pcr,
+    prcomp,
+    regsubsets,
+    step,
+)
 
 DATA = dataset("swiss").reset_index(drop=True)
 SORTED = DATA.sort_values("Fertility")
@@ -42,7 +54,13 @@ def test_a_row_whose_mask_is_missing_is_dropped():
 
 @pytest.mark.parametrize(
     ("fit", "name"),
-    [(lm, "weights"), (glmnet, "weights"), (glmnet, "offset"), (cv_glmnet, "foldid")],
+    [
+        (lm, "weights"),
+        (glmnet, "weights"),
+        (glmnet, "offset"),
+        (cv_glmnet, "foldid"),
+        (cv_regsubsets, "foldid"),
+    ],
 )
 def test_series_must_agree_with_each_other_when_x_is_an_array(fit, name):
     with pytest.raises(InputError, match=f"row labels of {name} differ from those of y"):
@@ -76,3 +94,10 @@ def test_numbers_in_object_columns_and_a_lone_series_are_numbers():
 def test_an_unknown_label_suggests_the_coded_name():
     with pytest.raises(InputError, match="did you mean 'DivisionW'"):
         regsubsets("Salary ~ .", dataset("Hitters"), force_in="Division")
+
+
+def test_training_rows_must_agree_with_y_when_x_is_an_array():
+    shuffled = DATA.set_axis([f"row {at}" for at in DATA.index])
+    train = (shuffled["Catholic"] > 50)[::-1]
+    with pytest.raises(InputError, match="row labels of train"):
+        holdout_regsubsets(X.to_numpy(), shuffled["Fertility"], train=train)

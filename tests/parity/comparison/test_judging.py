@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from parity import ParityError, compare
+from parity.comparison.components import components
 from parity.comparison.rules import coefficients, exact
 
 SLOPES = pd.Series({"(Intercept)": 91.5, "Hits": 7.6, "DivisionW": -122.9})
@@ -102,7 +103,7 @@ def test_digits_that_would_check_nothing_are_refused(digits):
         compare(1.0, reference=2.0, digits=digits)
 
 
-@pytest.mark.parametrize("rule", [exact("A"), coefficients("a")])
+@pytest.mark.parametrize("rule", [exact("A"), coefficients("a"), components("a", "scroes")])
 def test_a_rule_that_cannot_apply_is_an_error(rule):
     with pytest.raises(ParityError, match="a rule"):
         compare({"a": 1.0000001}, reference={"a": 1.0}, rules=[rule])

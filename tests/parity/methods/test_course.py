@@ -9,11 +9,11 @@ import pytest
 import pyimpl
 from parity import methods
 from parity.claims import Claim, Formula, Printed
-from parity.methods.lecture import errata
 from parity.methods.lecture.printed import CLAIMS, UNCHECKED
 from parity.pipeline import run_case
 from parity.references.sources import source
 from parity.verdicts import Verdict
+from scripts import errata_page
 
 
 def run(case_id, **changes):
@@ -71,7 +71,7 @@ def test_every_claim_and_record_is_accounted_for():
 
 
 def test_the_errata_page_is_current():
-    assert (Path(__file__).parents[3] / "docs/errata.md").read_text("utf-8") == errata.page()
+    assert (Path(__file__).parents[3] / "docs/errata.md").read_text("utf-8") == errata_page.page()
 
 
 def test_reports_show_an_erratum_and_the_run_passes(parity_command, tmp_path):

@@ -50,7 +50,7 @@ These have no case, and never count as a pass.
 |---|---|
 {unchecked}
 
-`python -m parity.methods.lecture.errata > docs/errata.md` writes this page.
+`python scripts/errata_page.py > docs/errata.md` writes this page.
 """
 
 
