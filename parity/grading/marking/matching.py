@@ -71,10 +71,13 @@ def match(trials: Trials, pool: Pool) -> Outcome:
         rounded = MOST not in costs
         found = _first(trials, honest, rounded)
         # A lambda such as 10 may be exact, and a sharp value that it gives exactly then decides.
-        if found and sharp and found.width > FARTHER**2 * SHARP:
+        if found and sharp and found.width > FARTHER**2 * max(trials.width, EXACT / FARTHER**3):
             if exact := _first(trials, honest, False):
                 return _accepted(trials, pool, exact, False)
-            if slip := _named(trials, pool, mistaken, False):
+            # Another lambda is no rival: clamped to the path's end, it gives the honest fit.
+            own = [one for one in mistaken if one.recipe.at == trials.quantity.answer.at]
+            certain = trials.width <= EXACT / FARTHER or found.width > NEAR
+            if certain and (slip := _named(trials, pool, own, False)):
                 return slip
         if found:
             return _accepted(trials, pool, found, rounded)
@@ -102,7 +105,9 @@ def _accepted(trials: Trials, pool: Pool, found: Trial, rounded: bool) -> Outcom
 
     def others() -> list[Candidate]:
         trials.renew()
-        return [one.candidate for one in trials.run(_common(pool.honest)) if one.matches]
+        alike = [one.candidate for one in trials.run(_common(pool.honest)) if one.matches]
+        # A spare dummy changes the lasso's count and not its error. Sharp values show it elsewhere.
+        return [one for one in alike if trials.width > SHARP or "all_dummies" not in one.causes]
 
     return Outcome(finding, found.candidate, others)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from parity.grading.marking import load_assignment, shipped_assignments
-from parity.grading.records import Verdict
+from parity.grading.records import Left, Verdict
 from scripts.marking.bank import bank
 from scripts.marking.running import run, typed
 
@@ -63,6 +63,26 @@ def test_few_digits_do_not_hide_a_leak(entry):
     for digits in (1, 3):
         marks = marks_of(entry, typed(left, digits))
         assert lost(marks) or any(marks[answer].needs_review for answer in entry.planted)
+
+
+@pytest.mark.parametrize("digits", [2, 3, 4])
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_a_rounded_lambda_beside_a_full_error_loses_nothing(seed, digits):
+    entry = BANK["pyimpl_cv_object"]
+    left = entry.run(seed)
+    lambdas = {
+        name: value for name, value in typed(left, digits).values.items() if "lambda" in name
+    }
+
+    assert lost(marks_of(entry, Left("toml", typed(left, 7).values | lambdas))) == {}
+
+
+def test_a_short_alpha_beside_a_full_error_is_taken_as_exact():
+    entry = BANK["sklearn_pipelines"]
+    left = entry.run(81)
+
+    assert left.values["ridge_lambda"] == 0.01
+    assert not marks_of(entry, left)["ridge_mse"].needs_review
 
 
 @pytest.mark.parametrize("seed", (11, 52, 93))
