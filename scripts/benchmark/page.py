@@ -14,7 +14,7 @@ from scripts.benchmark import tables
 from scripts.benchmark.commands import Duration
 from scripts.benchmark.peers.jobs import PEERS
 from scripts.benchmark.rows import Row
-from scripts.benchmark.targets import HEADLINES, MOST_MEMORY
+from scripts.benchmark.targets import HEADLINES, MOST_MEMORY, TWO_THREADS
 from scripts.benchmark.threads import Gain
 
 
@@ -44,6 +44,7 @@ def write(
         machine=machine,
         peers=PEERS,
         most_memory=MOST_MEMORY,
+        two_threads=TWO_THREADS,
         chart=chart.name,
     )
     write_atomically(chart, _chart(headlines))
