@@ -5,7 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
-from pyimpl._triangles import BLOCK_ENTRIES, block_slices, triangle, triangle_by_qr
+from pyimpl._triangles import (
+    BLOCK_ENTRIES,
+    THREADED_ENTRIES,
+    block_slices,
+    triangle,
+    triangle_by_qr,
+)
 from pyimpl._types import Floats, Ints
 
 # A column is aliased if the columns before it leave less than this share of its uncentred length.
@@ -63,7 +69,11 @@ class Solution:
 
         if len(self.kept) == 0:
             return np.zeros(len(weighted_x))
-        basis = dtrmm(1.0, self.inverse(), self._kept_columns(weighted_x), side=1, overwrite_b=True)
+        kept = self._kept_columns(weighted_x)
+        if kept.size <= THREADED_ENTRIES:  # dtrmm would wake BLAS's threads
+            basis = kept @ self.inverse()
+        else:
+            basis = dtrmm(1.0, self.inverse(), kept, side=1, overwrite_b=True)
         return np.minimum(np.einsum("ij,ij->i", basis, basis), 1.0)
 
     @np.errstate(invalid="ignore")
@@ -159,9 +169,12 @@ def column_lengths(columns: Floats) -> Floats:
 
 
 def _back_substitute(triangle: Floats, right: Floats) -> Floats:
-    from scipy.linalg.lapack import dtrtrs
+    # dtrtrs would wake BLAS's threads however small the problem: milliseconds on a busy machine.
+    from scipy.linalg.blas import dtrsm, dtrsv
 
-    return dtrtrs(triangle, right)[0] if len(triangle) else right
+    if len(triangle) == 0:
+        return right
+    return dtrsv(triangle, right) if right.ndim == 1 else dtrsm(1.0, triangle, right)
 
 
 def _without_aliased(factor: Floats, lengths: Floats) -> tuple[Floats, Ints]:
