@@ -75,6 +75,7 @@ CALLS: dict[str, tuple[Callable[..., object], Data]] = {
     "regsubsets, exhaustive, 1000 x 48, noise": (_best_subsets, simulated(1000, 48)),
     "cv_regsubsets, forward, 20000 x 60": (_cv_regsubsets, simulated(20000, 60)),
     "bootstrap_stepwise, 20 resamples, 20000 x 50": (_bootstrap, simulated(20000, 50)),
+    "control, again": (_control, simulated(5000, 200)),
 }
 
 
