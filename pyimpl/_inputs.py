@@ -275,9 +275,9 @@ def _is_na(value: object) -> bool:
 
 
 def all_finite(values: Floats) -> bool:
-    # One BLAS pass without a temporary settles it, unless the squares overflow.
-    flat = values.ravel(order="K")
-    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
+    # One sum settles it, unless it overflows. BLAS would leave its threads spinning beside ours.
+    total = np.einsum("i->", values.ravel(order="K"))
+    return math.isfinite(total) or bool(np.isfinite(values).all())
 
 
 def _describe(value: float) -> str:
