@@ -15,7 +15,8 @@ from parity.grading.execution.limits import Limits
 if TYPE_CHECKING:
     from parity.grading.execution.isolation import Isolation
     from parity.grading.intake.submissions import Submission
-    from parity.grading.records import Assignment, Language
+    from parity.grading.marking import Assignment
+    from parity.grading.records import Language
     from parity.grading.results import Batch
 
 _MOST_JOBS_UNASKED = 4  # each may use all of --memory

@@ -8,7 +8,8 @@ from parity.grading import saved
 from parity.grading.execution import isolation
 from parity.grading.execution.limits import Limits
 from parity.grading.intake.submissions import Submission
-from parity.grading.records import Assignment, Ending
+from parity.grading.marking import Assignment
+from parity.grading.records import Ending
 from parity.grading.results import Batch, Graded, Outcome
 from parity.grading.task import Task, grade
 from parity.grading.text import counted

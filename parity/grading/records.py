@@ -1,13 +1,12 @@
 """The plain data between running a submission and marking it. All of it pickles.
 
-``parity.grading.marking.load_assignment(name_or_path)`` returns an ``Assignment``, or raises
-``ParityError``. The batch hands its ``mark`` what each submission ``Left``, and gets ``Mark``s.
+The batch hands ``Assignment.mark`` what each submission ``Left``, and gets ``Mark``s.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, TypeAlias
 
 Language: TypeAlias = Literal["r", "python", "toml"]
 
@@ -96,46 +95,3 @@ class Mark:
     expected: str = ""  # for the instructor only, as text: "1532351"
     hidden: bool = False
     needs_review: bool = False  # a person must look; until then the score is provisional
-
-
-class Assignment(Protocol):
-    """What the batch needs of an assignment. It pickles, and is small: each task carries it."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def title(self) -> str: ...
-
-    @property
-    def variables(self) -> Sequence[str]:
-        """Every name to collect from a submission, the optional ones included."""
-
-    @property
-    def datasets(self) -> Sequence[str]:
-        """Names for ``pyimpl.dataset``. "ISLR2::Boston" becomes Boston.csv beside the script."""
-
-    @property
-    def data_files(self) -> Mapping[str, bytes]:
-        """The instructor's own data, by file name, to put beside the script."""
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes whenever the assignment does. The batch adds a digest of the grader's code."""
-
-    @property
-    def source(self) -> str:
-        """The text of its one TOML file. Saved as NAME.toml, it loads as the same assignment."""
-
-    @property
-    def tasks(self) -> str:
-        """What students are asked to do, as plain text."""
-
-    def starter(self, language: Language) -> str:
-        """A file for students to fill in. Raises ``ParityError`` if there is none."""
-
-    def solution(self, language: Language) -> str:
-        """A worked solution. Raises ``ParityError`` if there is none."""
-
-    def mark(self, left: Left) -> Sequence[Mark]:
-        """One mark for each answer, in order, whatever was or was not left."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from parity.grading.intake.sites import Owner
 from parity.grading.records import Cause, Ending, Mark, Verdict
+from parity.grading.text import printable
 
 NOT_INSTALLED = "Not installed where this was graded:"
 _LACKED_SOMETHING = re.compile(
@@ -78,9 +79,12 @@ class Graded:
         """Why a person must look. Until one does, the score is provisional."""
         outcome = self.outcome
         flags = [outcome.story or "It has none of the answers."] if outcome.cut_short else []
-        if unsure := [mark.id for mark in outcome.marks if mark.needs_review]:
-            flags.append(f"Could not judge {', '.join(unsure)}.")
-        return flags
+        unsure: dict[str, list[str]] = {}
+        for mark in outcome.marks:
+            if mark.needs_review:
+                reason = mark.hint or "".join(cause.message for cause in mark.causes[:1])
+                unsure.setdefault(printable(reason), []).append(mark.id)
+        return flags + [f"{', '.join(ids)}: {reason}" for reason, ids in unsure.items()]
 
 
 @dataclass(frozen=True)

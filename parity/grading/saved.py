@@ -24,7 +24,7 @@ def key(task: Task) -> str:
     """A digest of all that the outcome depends on."""
     submission = task.submission
     files = {name: hashlib.sha256(data).hexdigest() for name, data in submission.files.items()}
-    parts = [_grader(), task.assignment.fingerprint, task.limits, task.isolation]
+    parts = [_grader(), task.assignment.source, task.limits, task.isolation]
     # With the origin, equal files do not share the luck of one unseeded run.
     parts += [submission.origin, submission.script, submission.problem, sorted(files.items())]
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

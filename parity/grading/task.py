@@ -9,7 +9,8 @@ from parity.grading.execution.running import dataset_files, run_program
 from parity.grading.intake.documents import read_program, suffix
 from parity.grading.intake.submissions import Submission
 from parity.grading.intake.typed import read_typed
-from parity.grading.records import Assignment, Ending, Language, Left, Typed, Unreadable, Value
+from parity.grading.marking import Assignment
+from parity.grading.records import Ending, Language, Left, Typed, Unreadable, Value
 from parity.grading.results import Outcome
 from parity.grading.text import printable
 from parity.tables import read_text

@@ -1,6 +1,5 @@
 """An assignment as the batch sees it."""
 
-import hashlib
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,28 +19,27 @@ _WIDTH = 96
 
 
 @dataclass(frozen=True, eq=False)
-class FileAssignment:
+class Assignment:
+    """It pickles, and is small: each task carries it."""
+
     name: str
     title: str
     introduction: str
     answers: tuple[Answer, ...]
-    datasets: tuple[str, ...]
+    datasets: tuple[str, ...]  # "ISLR2::Boston" becomes Boston.csv beside each script
     data_files: Mapping[str, bytes]  # the instructor's own, to be put beside each script
     setup: Mapping[str, str]  # by language: the code that starts a starter
     solutions: Mapping[str, str]
-    source: str
+    source: str  # one TOML file that loads as the same assignment
 
     @property
     def variables(self) -> Sequence[str]:
+        """Every name to collect from a submission, the optional ones included."""
         names = [answer.id for answer in self.answers]
         for answer in self.answers:
             names += [answer.instead, answer.seed, *answer.grid_names]
             names += [answer.test_name] * (answer.kind == "split")
         return tuple(name for name in dict.fromkeys(names) if name)
-
-    @property
-    def fingerprint(self) -> str:
-        return hashlib.sha256(self.source.encode()).hexdigest()
 
     @property
     def tasks(self) -> str:
@@ -67,6 +65,7 @@ class FileAssignment:
         return self.solutions[language]
 
     def mark(self, left: Left) -> Sequence[Mark]:
+        """One mark for each answer, in order, whatever was or was not left."""
         return mark_all(self.answers, left)
 
 

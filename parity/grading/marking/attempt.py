@@ -1,14 +1,14 @@
 """One submission under one reading of its splits: what is found for each replayed answer."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from parity.grading.marking import numbers, switches
-from parity.grading.marking.answers import Answer, Finding, unexplained
+from parity.grading.marking.answers import Answer, Finding
 from parity.grading.marking.counts import match_count
 from parity.grading.marking.matching import Outcome, Pool, match
 from parity.grading.marking.numbers import Given, Unusable
@@ -35,32 +35,30 @@ from pyimpl._types import Floats
 COUNTS = ("nonzero", "best_size")
 _OF_THE_TUNING_VALUE = ("zero_based_index", "position_for_count")
 _MOST_ENTRIES = 1000
+_PROBE = 2  # the most that a recipe may cost, to vouch for another reading of a split
 
 _combinations = functools.lru_cache(maxsize=32)(combinations)
 
 
 class Attempt:
-    """``most`` is the most that a recipe may cost."""
-
-    def __init__(
-        self, answers: Sequence[Answer], left: Left, splits: Mapping[str, Split], most: int = MOST
-    ) -> None:
-        self.answers, self.left, self.splits, self.most = answers, left, splits, most
+    def __init__(self, answers: Sequence[Answer], left: Left) -> None:
+        self.answers, self.left = answers, left
+        self.splits: dict[str, Split] = {}
         self.blamed: dict[str, tuple[str, ...]] = {}  # slips that showed in a later answer
         self._matched: dict[str, Outcome] = {}
         self._seen: set[Switch] = set()
-        self._findings: dict[str, Finding] = {}
+        self._most = MOST  # that a recipe may cost
+        self._replays: dict[Hashable, Replay] = {}
+
+    def probe(self, name: str, split: Split) -> "Attempt":
+        """A quick attempt under one reading of a split. Its fits serve this one too."""
+        other = Attempt(self.answers, self.left)
+        other.splits, other._most, other._replays = {name: split}, _PROBE, self._replays
+        return other
 
     def finding(self, answer: Answer) -> Finding:
         """Ask for measured values first: counts and tuning values build on their recipes."""
-        if answer.id not in self._findings:
-            judge = self._tuning if answer.kind == "tuning" else self._replayed
-            try:
-                self._findings[answer.id] = judge(answer)
-            except Needs as needed:
-                hint = f"It cannot be checked without a usable `{needed}`."
-                self._findings[answer.id] = unexplained(hint)
-        return self._findings[answer.id]
+        return self._tuning(answer) if answer.kind == "tuning" else self._replayed(answer)
 
     def _replayed(self, answer: Answer) -> Finding:
         value, counted = self.left.values[answer.id], answer.kind in COUNTS
@@ -78,7 +76,7 @@ class Attempt:
             raise Needs(answer.beta)
         trials = Trials(Quantity(answer, replay, truth), given, tuning)
         pool = self._pool(answer, replay)
-        expected = _shown(trials.value(Candidate(_plain(answer))))
+        expected = numbers.shown(trials.value(Candidate(_plain(answer))))
         if counted:
             return replace(match_count(trials, pool, self._anchor(answer)), expected=expected)
         self._matched[answer.id] = outcome = match(trials, pool)
@@ -123,14 +121,18 @@ class Attempt:
         return [outcome.recipe for outcome in self._matched.values() if outcome.recipe]
 
     def _replay(self, answer: Answer) -> Replay:
-        problems = problems_of(answer, self.left)
+        problems, grid = problems_of(answer, self.left), self._grid(answer)
         if answer.rows != "all" and answer.rows not in self.splits:
             raise Needs(answer.rows)
         split = self.splits.get(answer.rows)
         held_out = "test_mse" in (answer.kind, answer.criterion)
-        if split is None or (len(split.parts) > 1 and not held_out):
-            split = no_split(len(problems[0].y))
-        return Replay(problems, split, self._grid(answer))
+        if split and len(split.parts) > 1 and not held_out:
+            split = None
+        data = (answer.problems, answer.x, answer.y, answer.powers)
+        key = (data, split, None if grid is None else grid.tobytes())
+        if key not in self._replays:
+            self._replays[key] = Replay(problems, split or no_split(len(problems[0].y)), grid)
+        return self._replays[key]
 
     def _grid(self, answer: Answer) -> Floats | None:
         for name in answer.grid_names:
@@ -161,7 +163,7 @@ class Attempt:
             tuple(one._replace(cost=0) if one.changes in habits else one for one in axis)
             for axis in axes
         )
-        most = min(self.most, USUAL) if answer.kind in COUNTS else self.most
+        most = min(self._most, USUAL) if answer.kind in COUNTS else self._most
         return Pool.of(answer, _combinations(_plain(answer), likely, most))
 
     def _siblings(self, answer: Answer, kind: str) -> list[Answer]:
@@ -187,7 +189,3 @@ def _plain(answer: Answer) -> Recipe:
 
 def _is_habit(answer: Answer, thrown: Switch) -> bool:
     return any(answer.cause(name).once or name in answer.variants for name in thrown.causes)
-
-
-def _shown(values: Floats | None) -> str:
-    return "" if values is None else ", ".join(f"{value:.7g}" for value in values)

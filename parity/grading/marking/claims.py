@@ -21,7 +21,7 @@ def judge_value(answer: Answer, left: Left) -> Finding:
     given = numbers.vector(left.values[answer.id], len(expected))
     # A whole number is met exactly. Another is met at the digits typed, if they are not too few.
     allowed = np.minimum(given.rounding, 2 * COARSE * np.abs(expected)) * (expected % 1 != 0)
-    shown = ", ".join(f"{value:.7g}" for value in expected)
+    shown = numbers.shown(expected)
     if given.values.shape == expected.shape:
         gaps = np.abs(given.values - expected) - allowed
         if (gaps <= EXACT * np.abs(expected)).all():

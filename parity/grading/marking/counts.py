@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from parity.grading.marking.answers import Finding, unexplained
-from parity.grading.marking.matching import Outcome, Pool
+from parity.grading.marking.matching import NO_RECIPE, Outcome, Pool
 from parity.grading.marking.recipes import Candidate, Model, changed
 from parity.grading.marking.trials import Trials
 
-_NO_RECIPE = "No known way of working gives this number from your own choices."
 _SEVERAL = "Each of these slips would give this number."
 _ALSO_VALID = "Another valid fit than the one that gave your error has this count."
 
@@ -37,7 +36,7 @@ def match_count(trials: Trials, pool: Pool, anchor: Outcome | None) -> Finding:
         names = tuple({name: 0 for one in likeliest for name in answer.mistakes(one.causes)})
         hint = _ALSO_VALID if valid else _SEVERAL * (len(names) > 1)
         return Finding(names, hint, doubtful=bool(valid))
-    return Finding(("count_from_another_fit",)) if valid else unexplained(_NO_RECIPE)
+    return Finding(("count_from_another_fit",)) if valid else unexplained(NO_RECIPE)
 
 
 def _recipes(anchor: Outcome | None) -> Iterator[Candidate]:

@@ -12,7 +12,7 @@ import numpy as np
 from parity.errors import ParityError
 from parity.grading.marking import schema
 from parity.grading.marking.answers import PENALISED, SEARCHES, Answer
-from parity.grading.marking.assignment import FileAssignment
+from parity.grading.marking.assignment import Assignment
 from parity.grading.marking.causes import CAUSES
 from parity.grading.marking.problems import Problem, from_arrays
 from parity.grading.marking.sources import Sources
@@ -40,7 +40,7 @@ def shipped_assignments() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.toml"))
 
 
-def load_assignment(name_or_path: str | Path) -> FileAssignment:
+def load_assignment(name_or_path: str | Path) -> Assignment:
     """A shipped assignment by name, or an instructor's TOML file."""
     path = Path(name_or_path)
     if str(name_or_path) in shipped_assignments():
@@ -65,7 +65,9 @@ def _within(place: str) -> Iterator[None]:
         raise ParityError(f"{place}: {error}") from None
 
 
-def _assignment(path: Path, text: str, document: Keys) -> FileAssignment:
+def _assignment(path: Path, text: str, document: Keys) -> Assignment:
+    if type(version := document.get("format")) is int and version > schema.FORMAT:
+        raise ParityError(f"it has format {version}, from a newer rparity: upgrade rparity")
     schema.check_keys(document, schema.OF_THE_FILE)
     if not 0 < len(document.get("answers", ())) <= MOST_ANSWERS:
         raise ParityError(f"it needs from 1 to {MOST_ANSWERS} answers, each as [answers.NAME]")
@@ -73,10 +75,10 @@ def _assignment(path: Path, text: str, document: Keys) -> FileAssignment:
     answers: dict[str, Answer] = {}
     for name, keys in document["answers"].items():
         with _within(f"answer {name}"):
-            answers[name] = _answer(name, _keys(keys, document), answers, sources)
+            answers[name] = _answer(name, _keys(keys, document, answers), answers, sources)
     named = document.get("solution", {})
     solutions = {language: read_text(sources.content(named[language])) for language in named}
-    return FileAssignment(
+    return Assignment(
         name=path.stem,
         title=document.get("title", path.stem),
         introduction=document.get("tasks", "").strip(),
@@ -89,7 +91,7 @@ def _assignment(path: Path, text: str, document: Keys) -> FileAssignment:
     )
 
 
-def _keys(own: Keys, document: Keys) -> Keys:
+def _keys(own: Keys, document: Keys, earlier: Earlier) -> Keys:
     """An answer's keys, with those that it takes from the top of the file."""
     if "kind" not in own:
         raise ParityError(f"it needs a kind: {', '.join(schema.KINDS)}")
@@ -105,18 +107,14 @@ def _keys(own: Keys, document: Keys) -> Keys:
     if kind.methods:
         schema.check_choice(keys["method"], kind.methods, "method")
     if "rows" in allowed and "rows" not in keys:
-        keys["rows"] = None
+        splits = [other.id for other in earlier.values() if other.kind in _REFERENCES["rows"]]
+        keys["rows"] = splits[-1] if splits else "all"
     return keys
 
 
 def _answer(name: str, keys: Keys, earlier: Earlier, sources: Sources) -> Answer:
     if not schema.NAME.fullmatch(name) or name == "all":
         raise ParityError("a name is letters, digits and _, starts with a letter, and is not `all`")
-    if keys.get("rows", "") is None:
-        splits = (
-            other.id for other in reversed([*earlier.values()]) if other.kind in _REFERENCES["rows"]
-        )
-        keys["rows"] = next(splits, "all")
     _check_references(keys, earlier)
     if keys["kind"] in ("sdev", "variance_share"):
         keys = {"method": "pca", "scale": False} | keys

@@ -1,7 +1,7 @@
 """Deciding which recipe gave a measured value, such as an error or a set of coefficients."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -26,7 +26,12 @@ _TOO_FEW_DIGITS = (
 )
 _AMBIGUOUS = "A mistake would give almost the same value, so a person will look."
 _GUESS = "This is the likeliest cause, but not a certain one."
-_NO_RECIPE = "No known way of working gives this from your own choices."
+NO_RECIPE = "No known way of working gives this from your own choices."
+# Being near one solver's value does not show that it was used.
+_SOLVER_CAUSES = (
+    *("refit", "own_grid", "tight_thresh", "sklearn_solver"),
+    *("sample_sd", "all_dummies", "dummies_unscaled"),
+)
 _COMMON = 2  # the most that a recipe may cost, to vouch for a value that it only comes near
 
 
@@ -90,11 +95,11 @@ def _named(trials: Trials, pool: Pool, mistaken: list[Candidate], rounded: bool)
     found = _first(trials, mistaken, rounded)
     if not found:
         return None
-    nearest = _nearest(trials.run(_common(pool.honest), rounded=rounded))
-    gap = nearest.gap if nearest else math.inf
-    if gap <= min(DISTINCT * found.width, NEAR):
+    honest = list(trials.run(_common(pool.honest), rounded=rounded))
+    # Being near a recipe that is itself in doubt is no reason to overlook a mistake's match.
+    if any(one.gap <= min(DISTINCT * found.width, NEAR) for one in _beyond_doubt(trials, honest)):
         return None
-    unsure = gap <= NEAR and found.width > SHARP
+    unsure = found.width > SHARP and any(one.gap <= NEAR for one in honest)
     finding = Finding(found.candidate.causes, _GUESS * unsure, doubtful=unsure)
     return Outcome(finding, found.candidate)
 
@@ -125,7 +130,7 @@ def _could_be_leak(trials: Trials, pool: Pool, found: Trial, rounded: bool) -> b
     reach = min(FARTHER * found.width, NEAR) * iterative + EXACT
     return any(
         leak.gap <= reach and _gains(trials, leak.candidate)
-        for leak in trials.run(pool.leaky, rounded=rounded)
+        for leak in trials.run(pool.leaky if found.width > SHARP else plainest, rounded=rounded)
     )
 
 
@@ -143,17 +148,17 @@ def _approximately(trials: Trials, pool: Pool) -> Outcome:
     trials.renew()
     honest = list(trials.run(_common(pool.honest)))
     near = [one for one in honest if one.gap <= NEAR]
-    sure = [one for one in near if not any(answer.cause(c).review for c in one.candidate.causes)]
-    best = _nearest(sure or near or honest)
+    best = _nearest(_beyond_doubt(trials, near) or near or honest)
     leak, slip = _nearest(trials.run(pool.leaky)), _nearest(trials.run(_common(pool.mistaken)))
     gap = best.gap if best else math.inf
     iterative = answer.method in PENALISED
-    for rival, reach in ((leak, NEAR), (slip, NEAR_MISTAKE)):
+    # Slips crowd around the honest value, so there only one that was seen before is a fair guess.
+    telling = slip and (gap > FARTHER * NEAR or slip.candidate.cost < _COMMON)
+    for rival, reach in ((leak, NEAR), (slip if telling else None, NEAR_MISTAKE)):
         if iterative and rival and rival.gap <= reach and FARTHER * rival.gap < gap > NEAR:
             return Outcome(Finding(rival.candidate.causes, _GUESS, doubtful=True), rival.candidate)
     if not best or gap > NEAR:
-        grid = f" If you used your own lambdas, leave them in `{answer.method}_grid`." * iterative
-        return Outcome(unexplained(_NO_RECIPE + grid))
+        return Outcome(unexplained(" ".join(_advice(trials))))
     # Only an iterative fit has a reason to be inexact, so only there may a slip lie as close.
     doubtful = bool(leak and leak.gap < max(FARTHER * gap, NEAR)) or best.width > COARSE
     doubtful |= bool(slip and slip.gap < (gap / FARTHER if iterative else gap * FARTHER))
@@ -162,8 +167,21 @@ def _approximately(trials: Trials, pool: Pool) -> Outcome:
     return Outcome(finding, best.candidate, lambda: [one.candidate for one in near])
 
 
-# Being near one solver's value does not show that it was used.
-_SOLVER_CAUSES = ("refit", "own_grid", "tight_thresh", "sklearn_solver", "sample_sd", "all_dummies")
+def _advice(trials: Trials) -> Iterator[str]:
+    """What cannot be replayed, since it depends on choices that the student did not give."""
+    answer = trials.quantity.answer
+    yield NO_RECIPE
+    if answer.kind == "test_mse" and len(trials.quantity.replay.split.parts) > 1:
+        yield f"Give every method the folds in `{answer.rows}`; cv.glmnet takes them as foldid."
+    elif answer.kind == "test_mse":
+        yield "It must be the error on all the rows left out of training, not cross-validation's."
+    if answer.method in PENALISED:
+        yield f"If you used your own lambdas, leave them in `{answer.method}_grid`."
+
+
+def _beyond_doubt(trials: Trials, honest: list[Trial]) -> list[Trial]:
+    cause = trials.quantity.answer.cause
+    return [one for one in honest if not any(cause(name).review for name in one.candidate.causes)]
 
 
 def _common(candidates: list[Candidate]) -> list[Candidate]:

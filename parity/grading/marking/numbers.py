@@ -70,6 +70,10 @@ def floats(found: list[Value]) -> Floats:
     return np.array([_number(entry) for entry in found])
 
 
+def shown(values: Floats | None) -> str:
+    return "" if values is None else ", ".join(f"{value:.7g}" for value in values)
+
+
 def _number(entry: Value) -> float:
     if isinstance(entry, bool) or not isinstance(entry, int | float | Typed | str):
         raise Unusable("NA" if entry is None else "not made of numbers")

@@ -58,7 +58,8 @@ def arranged(problem: Problem, coding: str, lost: tuple[int, ...], with_response
     """The predictors, with "all" levels of each factor or its dummies "last", or "orthogonal"."""
     x = problem.x
     if coding == "orthogonal":
-        x = np.linalg.qr(x - x.mean(axis=0))[0]
+        basis, triangle = np.linalg.qr(x - x.mean(axis=0))
+        x = basis * np.sign(triangle.diagonal())  # as in poly(), each leads with a positive term
     dummies = {column for block in problem.factors for column in block}
     placed: list[tuple[bool, float, Floats]] = [
         (column in dummies, column, x[:, column])

@@ -7,7 +7,7 @@ import numpy as np
 
 import pyimpl
 from parity.grading.marking.answers import PENALISED, Answer
-from parity.grading.marking.recipes import Recipe
+from parity.grading.marking.recipes import Recipe, changed
 from parity.grading.marking.replay import Replay
 from pyimpl._types import Floats
 
@@ -53,7 +53,16 @@ class Quantity:
         if not recipe.pooled:
             return np.mean([_loss(y, errors, recipe.report) for y, errors in parts], axis=0)
         y, errors = (np.concatenate(side) for side in zip(*parts, strict=True))
-        return _loss(y, errors, recipe.report)
+        loss = _loss(y, errors, recipe.report)
+        return loss - self._excess(recipe, at) if recipe.report == "adjusted" else loss
+
+    def _excess(self, recipe: Recipe, at: float | None) -> Floats:
+        """What pls's adjCV takes off: how much worse the folds' fits do on all rows."""
+        on_all = recipe._replace(score_on="all")
+        sizes = [len(part.test) for part in self.replay.split.parts]
+        by_fold = [_loss(*self._errors(on_all, at, part), "") for part in range(len(sizes))]
+        whole = _loss(*self._errors(changed(on_all, [("fit_on", "all")]), at, 0), "")
+        return np.asarray(np.average(by_fold, axis=0, weights=sizes) - whole)
 
     def _nonzero(self, recipe: Recipe, at: float | None) -> Floats:
         slopes = self._table(recipe, at)[1:, 0]
@@ -124,6 +133,8 @@ def _loss(y: Floats, errors: Floats, report: str) -> Floats:
         return np.abs(errors).mean(axis=0)
     if report == "bias":
         return errors.mean(axis=0) ** 2
+    if report == "all pairs":
+        return np.asarray(y.var() + (y[:, None] - errors).var(axis=0) + errors.mean(axis=0) ** 2)
     total = np.einsum("ij,ij->j", errors, errors)
     if report == "r2":
         return 1 - total / len(y) / y.var()

@@ -27,6 +27,7 @@ class Model(NamedTuple):
     fit_on: str = "train"
     chosen_on_all: bool = False
     scaling: str = "train"  # or "all" rows; either with "_sample" for n - 1; or "none"
+    raw_dummies: bool = False
     intercept: bool = True
     engine: Engine = Engine()
 

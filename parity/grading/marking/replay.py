@@ -42,13 +42,15 @@ class Replay:
 
     def standardised(self, model: Model, part: int) -> Standardised:
         layout = (model.data, model.coding, model.lost, model.with_response)
-        key = (layout, model.scaling, model.fit_on, model.intercept, part)
+        key = (layout, model.scaling, model.raw_dummies, model.fit_on, model.intercept, part)
         if key not in self._matrices:
             x = self._once(layout, lambda: arranged(self.problems[model.data], *layout[1:]))
             basis = x[self.rows(model, "all" if "all" in model.scaling else model.fit_on, part)]
             centre = basis.mean(axis=0) * model.intercept
             spread = basis.std(axis=0, ddof=int("sample" in model.scaling))
             spread[(spread == 0) | (model.scaling == "none")] = 1
+            if model.raw_dummies:
+                spread[((x == 0) | (x == 1)).all(axis=0)] = 1
             if len(self._matrices) * x.size > _MOST_KEPT:
                 self._matrices.clear()
             self._matrices[key] = Standardised((x - centre) / spread, centre, spread)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from parity.errors import ParityError
 from parity.grading.marking.answers import COMPONENTS, CRITERIA, PENALISED, SEARCHES
 
+FORMAT = 1  # of the file; raise it when an older release would misread one
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 
 
@@ -41,7 +42,7 @@ KINDS = {
 }
 OF_EVERY_ANSWER = ("kind", "ask", "points", "hidden", "accept", "reject")
 INHERITED = (*_DATA.split(), "points", "hidden", "accept", "reject")
-OF_THE_FILE = ("title", "tasks", "answers", "setup", "solution", "files", *INHERITED)
+OF_THE_FILE = ("format", "title", "tasks", "answers", "setup", "solution", "files", *INHERITED)
 
 
 def _number(value: Any) -> bool:
@@ -92,7 +93,7 @@ _TYPES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "accept reject": (_list_of(_text), "a list of causes"),
     "among": (_list_of(_name, 1), "a list of answers"),
     "criterion": (lambda v: v in CRITERIA, f"one of {', '.join(CRITERIA)}"),
-    "powers zeros": (_count, "a whole number"),
+    "format powers zeros": (_count, "a whole number"),
     "shape terms": (_list_of(_count, 1), "a list of whole numbers"),
     "between": (_range, "two numbers, the smaller first"),
     "expected": (lambda v: _number(v) or _list_of(_number, 1)(v), "a number or a list of them"),

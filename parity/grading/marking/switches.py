@@ -29,6 +29,8 @@ def data_axes(answer: Answer, problem: Problem, language: Language) -> Iterator[
         yield [switch(slip, 2, scaling=scaling)]
         return
     yield list(_codings(answer, problem, language))
+    if problem.factors and answer.scale and answer.method in PENALISED + COMPONENTS:
+        yield [switch("dummies_unscaled", 1 if language == "python" else 3, raw_dummies=True)]
     p = problem.x.shape[1]
     # Slicing loses an end, and selecting the numbers loses the factors.
     likely = dict.fromkeys([(0,), (p - 1,), sum(problem.factors, ())])
@@ -154,7 +156,7 @@ def _other_values(answer: Answer, problem: Problem) -> Iterator[Switch]:
 def report_axes(answer: Answer, folded: bool) -> Iterator[Axis]:
     """What is done with the coefficients."""
     if answer.kind in ("test_mse", "train_mse"):
-        yield from _error_axes(answer)
+        yield from _error_axes(answer, folded)
     if folded:
         yield [switch("mean_of_folds", 0, pooled=False)]
     if answer.kind == "best_size":
@@ -162,7 +164,7 @@ def report_axes(answer: Answer, folded: bool) -> Iterator[Axis]:
     yield _REPORTS.get(answer.kind, [])
 
 
-def _error_axes(answer: Answer) -> Iterator[Axis]:
+def _error_axes(answer: Answer, folded: bool) -> Iterator[Axis]:
     if answer.kind == "test_mse":
         yield [
             switch("training_error", 2, score_on="train"),
@@ -180,6 +182,8 @@ def _error_axes(answer: Answer) -> Iterator[Axis]:
         switch("absolute_error", 3, report="absolute"),
         switch("mean_then_square", 3, report="bias"),
         switch("r_squared_for_mse", 3, report="r2"),
+        switch("broadcast_errors", 3, report="all pairs"),
+        *[switch("adjusted_cv", 1, report="adjusted")] * (folded and answer.method in COMPONENTS),
     ]
 
 

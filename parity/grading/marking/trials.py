@@ -43,7 +43,7 @@ class Trials:
             floor = _MSE_FLOOR * self.quantity.replay.problems[0].y.var()
         self._scale = np.maximum(size, max(floor, np.finfo(float).tiny))
         self.width = float((self.given.rounding / self._scale).max())
-        self._last_fit = self.quantity.replay.n_fits + MOST_FITS
+        self.renew()
 
     def renew(self) -> None:
         """Allow as many fits again."""

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from parity.errors import ParityError
 from parity.files import write_atomically
+from parity.grading.marking import Assignment
 from parity.grading.outputs import data, gradebooks, gradescope
 from parity.grading.outputs.feedback import feedback
 from parity.grading.outputs.rosters import Roster, read_roster
-from parity.grading.records import Assignment
 from parity.grading.results import Batch
 
 

@@ -12,8 +12,9 @@ from typing import Any
 import parity
 from parity.grading.execution.interpreters import PYIMPL
 from parity.grading.execution.limits import Limits
+from parity.grading.marking import Assignment
 from parity.grading.outputs.feedback import feedback, remarks
-from parity.grading.records import Assignment, Mark
+from parity.grading.records import Mark
 from parity.grading.results import Batch, total
 
 _SCRIPTS = Path(__file__).with_name("autograder")

@@ -49,14 +49,15 @@ def summary(batch: Batch) -> str:
 
 
 def lost(graded: Graded) -> str:
-    """The answers that lost points, by verdict."""
+    """The answers that lost points, by mistake or else by verdict."""
     names: dict[str, list[str]] = {}
     for mark in graded.outcome.marks:
         if mark.points < mark.max_points:
-            names.setdefault(mark.verdict, []).append(mark.id)
+            why = mark.causes[0].id if mark.causes else mark.verdict
+            names.setdefault(why, []).append(mark.id)
     return "; ".join(
-        f"{verdict}: {', '.join(ids) if len(ids) < 4 else counted(len(ids), 'answer')}"
-        for verdict, ids in names.items()
+        f"{why}: {', '.join(ids) if len(ids) < 4 else counted(len(ids), 'answer')}"
+        for why, ids in names.items()
     )
 
 
@@ -76,6 +77,6 @@ def print_overview(console: Console, batch: Batch) -> None:
     if batch.flagged:
         console.print("\nFlagged for a person", style="bold")
     for graded in batch.flagged:
-        flags = " ".join(graded.flags).replace("\n", " ")
-        console.print(Text(f"  {graded.name}: {flags}"), soft_wrap=True)
+        flags = (flag.replace("\n", " ") for flag in graded.flags)
+        console.print(Text("\n    ".join([f"  {graded.name}", *flags])), soft_wrap=True)
     console.print(f"\n{summary(batch)}", style="bold", soft_wrap=True)

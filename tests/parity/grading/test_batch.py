@@ -15,7 +15,7 @@ from parity.grading.records import Cause, Mark, Verdict
 class Echo:
     """An assignment whose one answer earns its own value, and that counts its calls."""
 
-    fingerprint: str = "1"
+    source: str = "1"
     data_files: dict = field(default_factory=dict)
     calls: list = field(default_factory=list)
     name = title = "echo"
@@ -41,9 +41,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PARITY_HOME", str(tmp_path))
 
 
-def marked(submissions=CLASS, fingerprint="1", **settings):
+def marked(submissions=CLASS, source="1", **settings):
     """How many submissions had to be marked."""
-    assignment = Echo(fingerprint)
+    assignment = Echo(source)
     grade_all(assignment, submissions, Settings(**settings))
     return len(assignment.calls)
 
@@ -65,7 +65,7 @@ def test_an_interrupted_batch_resumes_with_the_same_marks():
 def test_no_old_mark_is_served_after_a_change(monkeypatch):
     assert [marked(), marked()] == [4, 0]
     assert marked([replace(CLASS[0], files={"0.toml": b"a = 5"}), *CLASS[1:]]) == 1
-    assert marked(fingerprint="2") == marked(limits=Limits(5)) == marked(fresh=True) == 4
+    assert marked(source="2") == marked(limits=Limits(5)) == marked(fresh=True) == 4
     monkeypatch.setattr(saved, "_grader", lambda: "edited")
     assert marked() == 4
 

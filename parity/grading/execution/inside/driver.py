@@ -8,6 +8,7 @@ import __future__
 import ast
 import builtins
 import contextlib
+import importlib.util
 import json
 import numbers
 import os
@@ -18,11 +19,13 @@ import traceback
 import types
 import warnings
 from collections.abc import Callable, Iterator, KeysView, Mapping, ValuesView
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any, NoReturn
 
 _TIMED = re.compile(r"(\s*)%time\s+(.*)")
 _MAGIC = re.compile(r"(\s*)(?:(?:\w+\s*=\s*)?[%!?].*|[\w.]+\?\??\s*|(?:pip3?|conda) install .*)")
+_BOOK = "ISLP"  # the textbook's Python package
 
 
 class NotPlain(Exception):
@@ -142,7 +145,9 @@ def run_chunk(code: str, where: str, scope: dict[str, Any], reporter: Reporter) 
         flags |= compiled.co_flags & __future__.annotations.compiler_flag
         try:
             exec(compiled, scope)
-        except ModuleNotFoundError as error:
+        except ImportError as error:
+            if not isinstance(error, ModuleNotFoundError) and error.name != _BOOK:
+                raise
             reporter.write(json.dumps({"absent": error.name}))
             # A library that is imported but never needed costs nothing.
             if not isinstance(statement, ast.Import | ast.ImportFrom):
@@ -173,6 +178,15 @@ class _Shell:
         return lambda *arguments, **options: None
 
 
+def _load_data(name: str) -> Any:
+    """The book's data, whose rows are numbered from 0 and have no names."""
+    if name not in ("Boston", "College", "Hitters"):
+        raise ModuleNotFoundError(f"No module named {_BOOK!r}", name=_BOOK)
+    import pyimpl
+
+    return pyimpl.dataset(name).reset_index(drop=True)
+
+
 def new_main(job: dict[str, Any]) -> dict[str, Any]:
     """An empty ``__main__``, and stand-ins for what needs the student's own computer."""
     module = sys.modules["__main__"] = types.ModuleType("__main__")
@@ -181,6 +195,9 @@ def new_main(job: dict[str, Any]) -> dict[str, Any]:
     sys.path[:] = [str(Path.cwd()), *sys.path, *job["python_path"]]
     vars(builtins).update(display=print, get_ipython=lambda: _Shell(vars(module)))
     warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
+    if not importlib.util.find_spec(_BOOK):
+        sys.modules[_BOOK] = importlib.util.module_from_spec(ModuleSpec(_BOOK, None))
+        vars(sys.modules[_BOOK]).update(load_data=_load_data)
     change_folder = os.chdir
 
     def chdir(path: Any) -> None:

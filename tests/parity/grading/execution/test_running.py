@@ -1,3 +1,4 @@
+import importlib.util
 import json
 import math
 
@@ -198,3 +199,13 @@ def test_forged_reports_give_only_plain_values():
         "a": "\ufffd[2J\ufffd",
         "b": Unreadable("too large, with over 100000 entries"),
     }
+
+
+@pytest.mark.skipif(bool(importlib.util.find_spec("ISLP")), reason="the book's package is here")
+def test_the_books_data_loads_without_its_package(run):
+    imports = "from ISLP import load_data, confusion_table\nfrom ISLP.models import ModelSpec\n"
+
+    left = run(imports + "a = load_data('College').index[:2]\nb = load_data('Auto')")
+
+    assert left.values == {"a": [0, 1]}
+    assert "Not installed where this was graded: ISLP" in left.message

@@ -1,7 +1,8 @@
 import pytest
 
 from parity.grading.marking import load_assignment, shipped_assignments
-from parity.grading.records import Left, Verdict
+from parity.grading.records import Left, Typed, Verdict
+from pyimpl import RNG
 from scripts.marking.bank import bank
 from scripts.marking.running import run, typed
 
@@ -91,3 +92,28 @@ def test_a_short_alpha_beside_a_full_error_is_taken_as_exact():
 )
 def test_honest_solutions_get_full_marks_whatever_the_seed(entry, seed):
     assert lost(marks_of(entry, entry.run(seed))) == {}
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("name", ["cubic_orthogonal_powers", "truth_fit_on_all_rows"])
+def test_one_slip_behind_many_answers_costs_once(name):
+    marks = marks_of(BANK[name], BANK[name].run())
+
+    assert len(lost(marks)) == 1
+    assert not any(mark.needs_review for mark in marks.values())
+
+
+@pytest.mark.live
+def test_the_adjusted_estimate_of_pls_is_replayed_exactly():
+    mark = marks_of(BANK["boston_adjusted_cv"], BANK["boston_adjusted_cv"].run())["pcr_mse"]
+
+    assert [cause.id for cause in mark.causes] == ["adjusted_cv"]
+
+
+def test_a_leak_is_named_though_scaling_on_all_rows_comes_near():
+    rows = [Typed(str(row)) for row in RNG(905).sample(range(1, 778), 388)]
+    values = {"train_rows": rows, "ridge_lambda": Typed("399"), "ridge_mse": Typed("975000")}
+
+    mark = marks_of(BANK["r_cv_object"], Left("toml", values))["ridge_mse"]
+
+    assert (mark.points, [cause.id for cause in mark.causes]) == (0, ["fit_on_all_rows"])

@@ -39,7 +39,7 @@ def test_an_instructors_data_travels_with_the_assignment(tmp_path):
 
     again = pickle.loads(pickle.dumps(load_assignment(saved(tmp_path, first.source))))
 
-    assert again.fingerprint == first.fingerprint
+    assert again.source == first.source
     assert list(again.data_files) == ["own.csv"]
     assert all(mark.points == mark.max_points for mark in marks_of(again))
 
@@ -66,6 +66,8 @@ def test_an_instructor_may_reject_a_variant(tmp_path, worked):
     ("old", "new", "message"),
     [
         ("title =", "title", "not TOML"),
+        ("title =", "format = 2\nrubric = 1\ntitle =", "format 2, from a newer rparity"),
+        ("title =", 'format = "new"\ntitle =', "format must be a whole number"),
         ("formula", "formular", "did you mean formula"),
         ('"Credit"', '"Debit"', "Debit"),
         ('"Credit"', '"absent.csv"', "absent.csv"),

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -63,7 +64,28 @@ def test_a_slip_in_every_error_costs_once(marks_with, worked):
     marks = marks_with(**roots)
 
     assert losses(marks) == ["ols_mse"]
-    assert causes(marks["pls_mse"]) == ["rmse_for_mse", "already_charged"]
+    assert causes(marks["pls_mse"]) == ["rmse_for_mse"]
+    assert "only once" in marks["pls_mse"].hint
+
+
+def test_the_points_of_a_shown_answer_do_not_reveal_a_hidden_slip(worked):
+    assignment, values = worked("islr-6.9")
+    answers = tuple(replace(one, hidden=one.id == "ols_mse") for one in assignment.answers)
+    roots = {name: values[name] ** 0.5 for name in ("ols_mse", "pls_mse")}
+
+    marks = replace(assignment, answers=answers).mark(Left("python", values | roots))
+
+    assert losses({mark.id: mark for mark in marks}) == ["pls_mse"]
+
+
+@pytest.mark.parametrize("factor", [0.985, 0.99, 1.01, 1.015, 1.02])
+def test_an_error_from_other_folds_is_not_blamed_on_a_slip(marks_with, worked, factor):
+    error = worked("islr-6.11")[1]["ridge_mse"] * factor
+
+    mark = marks_with("islr-6.11", ridge_mse=error)["ridge_mse"]
+
+    assert mark.verdict == Verdict.UNEXPLAINED
+    assert "foldid" in mark.hint
 
 
 def test_rows_from_the_wrong_base_cost_once(marks_with):

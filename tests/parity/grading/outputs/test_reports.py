@@ -68,7 +68,7 @@ def test_a_mistake_counts_once_for_each_submission(graded, batch):
     report = json.loads(data.as_json(everyone))
 
     assert report["mistakes"] == [{"id": "leak", "message": LEAK.message, "submissions": 2}]
-    assert [each["flags"] for each in report["submissions"]] == [["Could not judge m."], []]
+    assert [each["flags"] for each in report["submissions"]] == [["m: Count from 1."], []]
     assert "1532351" in pages.overview_page(everyone)
 
 
