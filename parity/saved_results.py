@@ -1,5 +1,6 @@
 """Comparing two files of results."""
 
+import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -7,16 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from parity.comparison.aligning import align
-from parity.comparison.judging import compare
+from parity.comparison.aligning import WHOLE, align
+from parity.comparison.judging import Comparison, compare
 from parity.comparison.labels import axis_labels
 from parity.comparison.pairs import Pair
 from parity.comparison.rules import Context, Pairs, Rule
-from parity.comparison.tolerances import USER_PORTS
-from parity.results import CaseResult, Run
+from parity.comparison.tolerances import ALL_DIGITS, USER_PORTS
+from parity.diagnosis.closeness import digits_between, numbers_in
+from parity.diagnosis.tables import general_causes
+from parity.results import CaseResult, Cause, Run
 from parity.tables import Table, is_counted, read_saved
 
 _TIE_AT_HALF_A_UNIT = 1.001
+_MOST_DIAGNOSED = 50  # quantities, and columns of each
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,41 @@ def compare_files(reference: Path, candidate: Path, *, digits: float | None = No
     required = USER_PORTS.digits if digits is None else digits
     comparison = compare(our_value, reference=their_value, digits=required, rules=[rule])
     result = CaseResult.of(candidate.name, comparison)
+    if comparison.mismatches:
+        written = min(map(_digits_written, (ours, theirs)))
+        causes = _causes(our_value, their_value, comparison, written)
+        result = replace(result, causes=tuple(dict.fromkeys(causes)))
     return Run(f"{candidate.name} beside {reference.name}", (result,), theirs.notes + ours.notes)
+
+
+def _digits_written(side: _Side) -> float:
+    """Less half a digit, since a cause must allow for the rounding of both sides."""
+    if side.highest is side.value:
+        return ALL_DIGITS
+    value, highest = (part.select_dtypes("number") for part in (side.value, side.highest))
+    with np.errstate(all="ignore"):
+        return digits_between(numbers_in(highest), numbers_in(value)) - 0.5
+
+
+def _causes(ours: Any, theirs: Any, comparison: Comparison, written: float) -> list[Cause]:
+    """Of the whole, or else of each quantity, or else of each of its columns."""
+    explain = functools.partial(general_causes, written=written)
+    if len(comparison.gaps) == 1 and (causes := explain(WHOLE, ours, theirs)):
+        return causes
+    causes = []
+    for gap in comparison.mismatches[:_MOST_DIAGNOSED]:
+        if (pair := gap.pair) is None or pair.reference.dtype == object:
+            continue
+        whole = (
+            [] if gap.quantity == WHOLE else explain(gap.quantity, pair.candidate, pair.reference)
+        )
+        causes += whole
+        if whole or pair.reference.ndim != 2:
+            continue
+        for at in range(min(pair.reference.shape[1], _MOST_DIAGNOSED)):
+            name = pair.axes[1][at] if pair.axes[1] else f"{gap.quantity}[:, {at}]"
+            causes += explain(name, pair.candidate[:, at], pair.reference[:, at])
+    return causes
 
 
 def _read(path: Path, *, as_written: bool) -> _Side:

@@ -1,7 +1,8 @@
 """``parity.check``: a port beside R, on the stored cases, the user's data or random problems."""
 
+import functools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from parity import conformance
+from parity.checking.briefing import PortRun
 from parity.checking.diagnosing import diagnose
 from parity.checking.examining import Examiner
 from parity.checking.fuzzing import MOST_DRAWS, fuzzed
@@ -22,7 +24,6 @@ from parity.checking.terms import Terms
 from parity.comparison.tolerances import ALL_DIGITS, USER_PORTS
 from parity.errors import ParityError
 from parity.references.sources import LiveR, source
-from parity.results import Run
 from parity.rside.session import Question
 from parity.tasks import Workers
 from parity.verdicts import Verdict
@@ -41,7 +42,7 @@ def check(
     jobs: int | Workers = 1,
     timeout: float | None = None,
     save_in: Path | str = ".",
-) -> Run:
+) -> PortRun:
     """Check a function (or ``"FILE.py:FUNCTION"``) against R's ``method``. True if all agrees.
 
     ``given`` fixes options, such as ``{"alpha": 0}`` for a port of ridge alone. ``data`` takes the
@@ -50,7 +51,8 @@ def check(
     that one call of the port may take.
     """
     contract = conformance.contract(method)
-    given = {name: _as_input(name, value) for name, value in (given or {}).items()}
+    given = _bound_options(port, contract.options) | dict(given or {})
+    given = {name: _as_input(name, value) for name, value in given.items()}
     _check_numbers(digits, fuzz, seed, timeout)
     if unknown := given.keys() - (contract.inputs.keys() - {"x", "y"}):
         known = ", ".join(contract.options)
@@ -107,10 +109,16 @@ def stored_trials(examiner: Examiner) -> tuple[list[Trial], list[str], list[str]
     return trials, skipped, notes
 
 
-def as_run(trials: list[Trial], terms: Terms, skipped: list[str], notes: list[str]) -> Run:
+def as_run(trials: list[Trial], terms: Terms, skipped: list[str], notes: list[str]) -> PortRun:
     results = tuple(trial.result for trial in trials)
     title = f"{terms.name} as {terms.contract.name}"
-    return Run(title, results, (*notes_on(trials, terms, skipped), *notes))
+    return PortRun(title, results, (*notes_on(trials, terms, skipped), *notes))
+
+
+def _bound_options(port: Any, options: Container[str]) -> dict[str, Any]:
+    """``partial(port, alpha=0)`` is a port of ridge, so no case may pass it another alpha."""
+    bound = port.keywords if isinstance(port, functools.partial) else {}
+    return {name: value for name, value in bound.items() if name in options and value is not None}
 
 
 def _as_input(name: str, value: Any) -> Any:

@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 
 from parity.checking.examining import Examiner
+from parity.checking.ignoring import ignored
 from parity.checking.judging import Trial, compare, tidied
 from parity.checking.terms import Terms
-from parity.comparison.aligning import align
-from parity.comparison.pairs import Pair
 from parity.comparison.tolerances import CLOSING_SINGLE_PRECISION
 from parity.diagnosis.causes import Diagnosis, Explainer
-from parity.diagnosis.closeness import digits_between
+from parity.diagnosis.closeness import digits_between, in_r_order
 from parity.diagnosis.evidence import R_WAY, Observation
-from parity.diagnosis.recipes import Floats, Workbench
+from parity.diagnosis.recipes import Workbench
 
 
 def diagnose(trials: Sequence[Trial], examiner: Examiner) -> None:
@@ -28,7 +27,9 @@ def diagnose(trials: Sequence[Trial], examiner: Examiner) -> None:
         return
     terms = examiner.terms
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        tight, loose = _tightened(differing, examiner)
+        # A loose solver can pick the right lambda by luck, which would belie the true causes.
+        only_picks = differing[0].quantities.keys() <= set(terms.contract.recipe.choices)
+        tight, loose = _tightened(answered if only_picks else differing, examiner)
         observations = [
             seen
             for trial in answered
@@ -38,12 +39,33 @@ def diagnose(trials: Sequence[Trial], examiner: Examiner) -> None:
         observations.sort(key=lambda seen: (order.index(seen.quantity), not seen.probe))
         source = terms.signature.all_code
         explainer = Explainer(terms.contract.name, observations, source, loose)
-        for trial in differing:
-            observed = {seen.quantity for seen in observations if seen.case == trial.id}
-            diagnosis = explainer.diagnose(trial.id)
-            diagnosis.unexplained += _mismatches(trial) - observed
-            diagnosis.unexplained.sort(key=order.index)
-            _record(trial, diagnosis)
+        found = {trial.id: explainer.diagnose(trial.id) for trial in differing}
+        _try_other_options(found, differing, observations, examiner)
+    for trial in differing:
+        observed = {seen.quantity for seen in observations if seen.case == trial.id}
+        diagnosis = found[trial.id]
+        diagnosis.unexplained += _mismatches(trial) - observed
+        diagnosis.unexplained.sort(key=order.index)
+        _record(trial, diagnosis)
+
+
+def _try_other_options(
+    found: dict[str, Diagnosis],
+    trials: Sequence[Trial],
+    observations: Sequence[Observation],
+    examiner: Examiner,
+) -> None:
+    """What follows from a quantity that ignores an option needs no cause of its own."""
+    by_id = {trial.id: trial for trial in trials}
+    for quantity in examiner.terms.contract.quantities:
+        unexplained = [
+            (by_id[seen.case], seen)
+            for seen in observations
+            if seen.differs and found[seen.case].unexplained[:1] == [quantity] == [seen.quantity]
+        ]
+        for seen, cause in ignored(unexplained, examiner):
+            found[seen.case].causes.append(cause)
+            found[seen.case].unexplained.clear()
 
 
 def _mismatches(trial: Trial) -> set[str]:
@@ -88,7 +110,7 @@ def _tightened(
 def _moved(name: str, trial: Trial, converged: Any, terms: Terms) -> bool:
     """Whether stopping early would fail the port even if nothing else were amiss."""
     reference = trial.reference
-    before, after = (_values(v, reference[name]) for v in (trial.quantities[name], converged))
+    before, after = (in_r_order(v, reference[name]) for v in (trial.quantities[name], converged))
     if before is None or after is None:
         return False
     if "float32" in terms.signature.all_code:
@@ -106,7 +128,7 @@ def _observations(
     terms = examiner.terms
     recipe, bench = terms.contract.recipe, Workbench(terms.contract.completed(trial.inputs))
     for name, returned in quantities.items():
-        value, reference = _values(returned, trial.reference[name]), trial.reference[name]
+        value, reference = in_r_order(returned, trial.reference[name]), trial.reference[name]
         # pyimpl may speak for R only where it has reproduced R's answer.
         own = Observation(trial.id, name, np.asarray(reference, dtype=float), False, recipe, bench)
         if value is not None and own.closed_by(R_WAY):
@@ -120,15 +142,3 @@ def _observations(
                 probe=trial.problem.probe,
                 mentions_float32="float32" in terms.signature.all_code,
             )
-
-
-def _values(returned: Any, reference: Any) -> Floats | None:
-    """In R's order and shape if they can be lined up, and otherwise as they came."""
-    aligned = next(iter(align(returned, reference).values()))
-    if isinstance(aligned, Pair):
-        return aligned.candidate.reshape(np.shape(reference))
-    try:
-        values = np.asarray(returned, dtype=float)
-    except (TypeError, ValueError):
-        return None
-    return values.squeeze() if values.ndim > np.ndim(reference) else values

@@ -1,6 +1,7 @@
 """Random problems beside live R. A task carries the port with it, so it needs no shared disk."""
 
 import functools
+import math
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,9 @@ from parity.verdicts import Verdict
 MOST_DRAWS = 10_000
 _MOST_REDRAWS = 60
 _GROUP = "fuzz"
-_DRAWS_PER_TASK = 100  # each task starts a worker for the port, which takes about a second
+# Each task starts a worker for the port, which takes about a second.
+_LEAST_PER_TASK, _MOST_PER_TASK = 4, 100
+_CLUSTER_TASKS = 256  # a cluster's size is not known here, and may change during the run
 
 
 def fuzzed(
@@ -31,7 +34,7 @@ def fuzzed(
     """The trials that count, and notes on those set aside and on the test that was written."""
     if examiner.gave_up:
         return [], ["No random problem was tried, since the port keeps hanging."]
-    size = min(_DRAWS_PER_TASK, -(-len(seeds) // workers.jobs))
+    size = _task_size(len(seeds), workers)
     batches = [seeds[at : at + size] for at in range(0, len(seeds), size)]
     task = functools.partial(_run_batch, examiner.process.portable(), examiner.terms)
     outcomes = [each for batch in workers.map(task, batches) for each in batch]
@@ -52,6 +55,12 @@ def fuzzed(
             f"and written as the test {path}"
         )
     return trials, notes
+
+
+def _task_size(draws: int, workers: Workers) -> int:
+    if workers.scheduler:
+        return max(_LEAST_PER_TASK, math.ceil(draws / _CLUSTER_TASKS))
+    return min(_MOST_PER_TASK, math.ceil(draws / workers.jobs))
 
 
 def drawn(terms: Terms, seed: int) -> Inputs:

@@ -85,7 +85,7 @@ def judge(trial: Trial, terms: Terms, reply: Reply) -> None:
     elif trial.unanswered:  # the port may match the reading that is missing
         verdict, lines = Verdict.NOT_RUN, [trial.unanswered]
     elif len(comparisons) > 1:
-        lines.append(f"shown beside {terms.contract.readings[reading]}; it matches no other either")
+        lines.append(f"compared with {terms.contract.readings[reading]}; its other fits differ too")
     if reply.changed:
         verdict = Verdict.DIFFER
         changed = f"the port changed its input {', '.join(reply.changed)}: work on a copy"

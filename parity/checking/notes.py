@@ -14,11 +14,15 @@ def notes_on(trials: Sequence[Trial], terms: Terms, skipped: Sequence[str]) -> I
     yield from _readings(trials, terms)
     yield from _quantities(trials, terms)
     if terms.unnamed:
-        cases = f", so {len(skipped)} cases did not run: {', '.join(skipped)}" if skipped else ""
+        cases = f", so {_cases(len(skipped))} did not run" if skipped else ""
         yield (
-            f"Options not checked: {', '.join(terms.unnamed)}. The port does not name them, "
-            f"and they stay at R's default{cases}."
+            f"Options not checked: {', '.join(terms.unnamed)}. "
+            f"What the port does not name stays at R's default{cases}."
         )
+    varied = {name for trial in trials for name in trial.inputs}
+    named = terms.passed - terms.given.keys()
+    if idle := [name for name in terms.contract.options if name in named - varied]:
+        yield f"Checked only at R's default, since no case sets them: {', '.join(idle)}."
     if terms.given:
         yield "Checked only with " + ", ".join(f"{k} = {v!r}" for k, v in terms.given.items()) + "."
     for name in terms.contract.folds.keys() - terms.passed:
@@ -41,12 +45,12 @@ def _readings(trials: Sequence[Trial], terms: Terms) -> Iterator[str]:
         if trial.problem.r_defect:
             yield f"{trial.id}: {trial.result.message}"
     readings = terms.contract.readings
-    if len(readings) < 2 or not agreeing:
+    if len(readings) < 2 or len(agreeing) < len(trials):
         return
     counts = Counter(reading for trial in agreeing for reading in trial.matches)
     throughout = [readings[reading] for reading, count in counts.items() if count == len(agreeing)]
     each = ", ".join(f"{readings[reading]} in {_cases(count)}" for reading, count in counts.items())
-    yield f"Where it agrees, it matches {' and '.join(throughout) or each}."
+    yield f"It matches {' and '.join(throughout) or each}."
     if counts["converged"] < len(agreeing):
         yield "It copies R in stopping short of the optimum: R's default answer is not converged."
 

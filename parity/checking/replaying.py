@@ -98,8 +98,7 @@ def write_test(trial: Trial, examiner: Examiner, folder: Path) -> Path:
 
 def _finding_the_port(source: PortSource, folder: Path) -> tuple[str, str]:
     """The imports and the line that define PORT, which follows the user's later edits if it can."""
-    file = source.file or _module_file(source)
-    if file:
+    if file := source.path:
         relative = f"{os.path.relpath(file, folder.resolve())}:{source.name}"
         return (
             "from pathlib import Path\n",
@@ -112,15 +111,6 @@ def _finding_the_port(source: PortSource, folder: Path) -> tuple[str, str]:
         "# The function had no file to import, so this is a copy. Replace it once mended.\n"
         f"PORT = pickle.loads(base64.b64decode({frozen!r}))"
     )
-
-
-def _module_file(source: PortSource) -> Path | None:
-    path = (
-        source.folder.joinpath(*source.module.split(".")).with_suffix(".py")
-        if source.module
-        else None
-    )
-    return path if path and path.is_file() else None
 
 
 def _literal(value: Any) -> str:

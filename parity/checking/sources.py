@@ -30,6 +30,12 @@ class PortSource:
     files: Mapping[str, bytes] = field(default_factory=dict)
 
     @property
+    def path(self) -> Path | None:
+        """The port's file, unless it is installed or has none."""
+        local = self.folder / f"{self.module.replace('.', '/')}.py"
+        return self.file or (local if self.module and local.is_file() else None)
+
+    @property
     def root(self) -> Path:
         """The folder that the port's imports start from."""
         if self.file is None:

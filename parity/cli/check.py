@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from parity.cli.options import Html, Jobs, Json, Junit, Scheduler
-from parity.cli.output import finish
+from parity.cli.output import finish, protect
 from parity.comparison.tolerances import USER_PORTS
 from parity.errors import ParityError
 
@@ -59,8 +59,10 @@ def check(
     if port is None:
         raise ParityError("name the port as FILE.py:FUNCTION, or ask for a --template")
     from parity.checking.check import check as check_port
+    from parity.checking.sources import source_of
     from parity.tasks import Workers
 
+    protect(source_of(port).path, data, from_writing=(json, junit, html))
     run = check_port(
         port,
         method,
@@ -74,7 +76,12 @@ def check(
         timeout=timeout,
         save_in=save_in,
     )
-    finish(run, json=json, junit=junit, html=html)
+    if html:  # the page spells out every case
+        from parity.files import write_atomically
+        from parity.report.html import render
+
+        write_atomically(html, render(run))
+    finish(run.brief, json=json, junit=junit)
 
 
 def _option(text: str) -> tuple[str, Any]:

@@ -48,6 +48,12 @@ def far_from_zero(sds: float = 700) -> Data:
     return labelled((data["x"] + means).round(8), data["y"])
 
 
+def in_odd_units() -> Data:
+    """Slopes from about 1e-5 to 1e3, which show up an absolute cut-off or an epsilon in an sd."""
+    data = correlated(4, rows=30, columns=4, correlation=0.2)
+    return labelled(rounded(data["x"] / data["x"].std() * [1e5, 0.002, 3e3, 1]), data["y"])
+
+
 @functools.cache
 def hitters() -> Data:
     """Real data: 66 players, and columns that run from a dummy to thousands."""

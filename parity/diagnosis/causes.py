@@ -96,27 +96,44 @@ class Explainer:
 
     def _unfinished(self, seen: Observation) -> list[Cause]:
         """The port is exact where one pass is enough, and here it is on its way to the optimum."""
-        unfinished, hypothesis = seen.recipe.unfinished, self.search.so_far
+        hypothesis = self.search.so_far
         probes = [other for other in self.observations if other.probe and not other.is_choice]
-        if not unfinished or not probes or not all(o.is_exactly(hypothesis) for o in probes):
+        if not probes or not all(o.is_exactly(hypothesis) for o in probes):
             return []
-        if seen.in_single_precision:  # which also leaves a value near the optimum
+        if not self._is_under_way(seen):
             return []
-        # The probes are Gaussian, and say nothing of another family's code.
-        if seen.bench.inputs.get("family", "gaussian") != "gaussian" or seen.is_choice:
+        # A bug may land near the optimum on one problem, but not on most.
+        open_ = [
+            other
+            for other in self.observations
+            if (other.quantity, other.branch) == (seen.quantity, seen.branch)
+            and other.differs
+            and not other.closed_by(hypothesis)
+        ]
+        if 2 * sum(map(self._is_under_way, open_)) < len(open_):
             return []
         optimum = seen.recomputed(hypothesis)
-        ways = dict(seen.relevant(hypothesis))
-        if optimum is None or not unfinished(seen.bench, ways, seen.quantity, seen.value):
-            return []
         matter = frozenset(
             pair
-            for pair in ways.items()
+            for pair in seen.relevant(hypothesis)
             if digits_between(seen.recomputed(hypothesis - {pair}), optimum)
             < CLOSING_ONE_NUMBER.digits
         )
         exact = "it is exact on orthogonal columns, where one pass is enough"
         return [*self._named(seen, [matter]), _cause(STOPPED_EARLY, exact)]
+
+    def _is_under_way(self, seen: Observation) -> bool:
+        unfinished, hypothesis = seen.recipe.unfinished, self.search.so_far
+        # The probes are Gaussian, and say nothing of another family's code.
+        gaussian = seen.bench.inputs.get("family", "gaussian") == "gaussian"
+        # Single precision also leaves a value near the optimum.
+        if not unfinished or not gaussian or not seen.is_telling or seen.in_single_precision:
+            return False
+        ways = dict(seen.relevant(hypothesis))
+        return seen.recomputed(hypothesis) is not None and seen.bench.once(
+            ("under way", seen.quantity),
+            lambda: unfinished(seen.bench, ways, seen.quantity, seen.value),
+        )
 
     def _mixed_signs(self, seen: Observation) -> list[Cause]:
         signed = [
@@ -130,7 +147,7 @@ class Explainer:
     def _constant(self, seen: Observation) -> list[Cause]:
         """One number cannot show a constant factor or offset, but several cases together can."""
         alike = [other for other in self.observations if other.quantity == seen.quantity]
-        if seen.value.ndim or seen.is_choice or any(other.value.ndim for other in alike):
+        if not seen.is_telling or any(other.value.ndim for other in alike):
             return []
         for switch in general.general_switches(seen.quantity):
             way = str(switch.way)

@@ -4,9 +4,27 @@ from typing import Any
 
 import numpy as np
 
+from parity.comparison.aligning import align
 from parity.comparison.gaps import digits_of
-from parity.comparison.pairs import largest
+from parity.comparison.pairs import Pair, largest
 from parity.comparison.tolerances import CLOSING_FLOOR
+from parity.diagnosis.recipes import Floats
+
+
+def numbers_in(value: Any) -> Floats | None:
+    try:
+        return np.asarray(value, dtype=float)
+    except (TypeError, ValueError):
+        return None
+
+
+def in_r_order(returned: Any, reference: Any) -> Floats | None:
+    """In R's order and shape if they can be lined up, and otherwise as they came."""
+    aligned = next(iter(align(returned, reference).values()))
+    if isinstance(aligned, Pair):
+        return numbers_in(aligned.candidate.reshape(np.shape(reference)))
+    values = numbers_in(returned)
+    return values.squeeze() if values is not None and values.ndim > np.ndim(reference) else values
 
 
 def digits_between(value: Any, recomputed: Any) -> float:

@@ -29,11 +29,18 @@ class Observation:
     bench: Workbench
     probe: bool = False
     mentions_float32: bool = False
-    _closed: dict[Hypothesis, bool] = field(default_factory=dict)
+    closing: float = tolerances.CLOSING.digits  # fewer for a rounded file
+    _closed: dict[Hypothesis, bool] = field(default_factory=dict, init=False)
 
     @property
     def is_choice(self) -> bool:
         return self.quantity in self.recipe.choices
+
+    @functools.cached_property
+    def is_telling(self) -> bool:
+        """Zeros, NaN or an intercept alone come of many mistakes, and so point to none."""
+        distinct = np.unique(self.value[np.isfinite(self.value) & (self.value != 0)])
+        return not self.is_choice and len(distinct) >= min(2, max(1, self.value.size))
 
     @functools.cached_property
     def branch(self) -> tuple[Any, ...]:
@@ -123,7 +130,7 @@ class Observation:
         if self.value.size == 1:
             return tolerances.CLOSING_ONE_NUMBER.digits
         iterative = self.recipe.unfinished is not None
-        return (tolerances.CLOSING_ITERATIVE if iterative else tolerances.CLOSING).digits
+        return tolerances.CLOSING_ITERATIVE.digits if iterative else self.closing
 
     def needed_of(self, hypothesis: Hypothesis) -> Hypothesis:
         """A hypothesis that closes the gap, without the parts that make no difference here."""

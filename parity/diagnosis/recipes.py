@@ -113,11 +113,14 @@ def weights_used(bench: Workbench, ways: Ways) -> Floats:
     return given ** ways.get("weights", 1.0)
 
 
+OWN_FOLDS = "No seed makes numpy draw R's folds: name `foldid` or `segments`, and use it."
+
+
 def own_folds(*quantities: str) -> Iterator[Switch]:
     return switches(
         "rng_sample",
         "folds",
-        "No seed makes numpy draw R's folds: name `foldid` or `segments`, and use it.",
+        OWN_FOLDS,
         {
             "consecutive": "cuts its own consecutive folds",
             5: "cuts five consecutive folds of its own",

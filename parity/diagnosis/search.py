@@ -69,7 +69,10 @@ class Search:
         closed = [other for other in alike if other.closed_by(hypothesis)]
         if fitted := {pair for pair in needed if pair[1] in FITTED}:  # 1 and 0 fit anything
             closed = [other for other in closed if not other.closed_by(hypothesis - fitted)]
-        return len(closed) >= _LEAST_SHARE * len(alike) or any(other.probe for other in closed)
+        telling = [other for other in closed if other.is_telling]
+        if not telling:
+            return any(o.is_telling for o in same) and all(o.closed_by(hypothesis) for o in same)
+        return len(closed) >= _LEAST_SHARE * len(alike) or any(other.probe for other in telling)
 
     def _accounts_for_picks(self, hypothesis: Hypothesis, seen: Observation) -> bool:
         """One pick from a grid comes out right by chance, so every case must bear it out."""

@@ -1,5 +1,5 @@
-fit <- glmnet::cv.glmnet(
-  as.matrix(x), y, lambda = lambda_, foldid = foldid, alpha = alpha, control = control
+fit <- with_settings(
+  glmnet::cv.glmnet, as.matrix(x), y, lambda = lambda_, foldid = foldid, alpha = alpha
 )
 if (fit$glmnet.fit$jerr != 0) stop("glmnet did not converge")
 list(

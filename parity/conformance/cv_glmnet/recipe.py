@@ -67,6 +67,7 @@ def _cvsd(by_fold: Floats, shares: Floats, cvm: Floats, losses: list[Floats], wa
         "about cvm": ((by_fold - cvm) ** 2).mean(axis=0),
     }[spread]
     divisors = {"K - 1": count - 1, "K": count, "1": 1, "(K - 1) / K": (count - 1) / count}
+    divisors["twice"] = (count - 1) ** 2 / count
     return np.sqrt(variance / divisors[divisor])
 
 
@@ -160,6 +161,7 @@ RECIPE = Recipe(
                 ("plain", "K"): "takes the unweighted `std(ddof=0) / sqrt(K)` of the folds",
                 ("plain", "1"): "takes the folds' `std(ddof=0)` for the standard error",
                 ("plain", "(K - 1) / K"): "takes the folds' `std(ddof=1)` for the standard error",
+                ("plain", "twice"): "divides the folds' `std(ddof=1)` by `sqrt(K - 1)`",
                 ("weighted", "K"): "divides the folds' weighted variance by K",
                 ("weighted", "1"): "takes the folds' weighted sd for the standard error",
                 ("about cvm", "K - 1"): "does not weight the folds' deviations from cvm",

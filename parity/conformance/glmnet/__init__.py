@@ -109,6 +109,8 @@ PROBLEMS = [
     _problem("empty-model", seeded(2), 1.2),
     _problem("far-from-zero", designs.far_from_zero, 0.1),
     _problem("far-from-zero-ridge", designs.far_from_zero, 0.2, alpha=0.0),
+    _problem("odd-units", designs.in_odd_units, 0.02),
+    _problem("odd-units-ridge", designs.in_odd_units, 0.2, alpha=0.0),
     _problem("weights", seeded(1), 0.2, weights=_WEIGHTS),
     _problem("zero-weights", seeded(2), 0.15, weights=uneven_weights(37, zeros=4)),
     _problem("weights-ridge", seeded(1), 0.5, alpha=0.0, weights=_WEIGHTS),

@@ -1,6 +1,6 @@
-fit <- glmnet::glmnet(
-  as.matrix(x), y, family = family, alpha = alpha, weights = weights,
-  penalty.factor = penalty_factor, lambda = if (reading != "path") lambda_, control = control
+fit <- with_settings(
+  glmnet::glmnet, as.matrix(x), y, family = family, alpha = alpha, weights = weights,
+  penalty.factor = penalty_factor, lambda = if (reading != "path") lambda_
 )
 if (fit$jerr != 0) stop("glmnet did not converge")
 list(

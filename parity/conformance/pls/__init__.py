@@ -58,6 +58,7 @@ PROBLEMS = [
     _problem("one", seeded(2), 3, ncomp=1),
     _problem("hitters", designs.hitters, 6, ncomp=4),
     _problem("hitters-scale", designs.hitters, 6, ncomp=2, scale=True),
+    _problem("odd-units-scale", designs.in_odd_units, ncomp=2, scale=True),
     _problem("wide", designs.wide, ncomp=4),
     _problem("far-from-zero", designs.far_from_zero),
 ]

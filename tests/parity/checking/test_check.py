@@ -41,7 +41,7 @@ def test_what_was_not_checked_is_said():
     assert run and list(by_case(run)) == ["correlated", "arrests", "far-from-zero", "wide"]
     assert "agrees on 1 of 3 quantities" in repr(run)
     assert "Quantities not checked: rotation, scores" in repr(run)
-    assert "Options not checked: scale" in repr(run) and "wide-scale" in repr(run)
+    assert "Options not checked: scale" in repr(run) and "4 cases did not run" in repr(run)
     first = run.results[0]
     assert "prcomp(" in first.r_code and "sdev_of" in first.python_code
     assert first.gaps and first.provenance["R"]
@@ -141,7 +141,7 @@ def test_copying_r_agrees_and_is_told():
     assert subsets and "copies a defect" in by_case(subsets)["seqrep"].message
 
     lasso = parity.check(conformance.contract("glmnet").port, "glmnet")
-    assert lasso and "it matches R's direct fit." in repr(lasso)
+    assert lasso and "It matches R's direct fit." in repr(lasso)
     assert "default_thresh" in by_case(lasso)["hitters"].message
 
 
@@ -235,3 +235,43 @@ def test_the_template_names_every_input_and_quantity(method):
     code = space["my_" + method.replace(".", "_")].__code__
     assert code.co_varnames == tuple(contract.inputs)
     assert all(f'"{name}"' in text for name in contract.quantities)
+
+
+def test_a_partial_fixes_the_options_that_it_binds():
+    def always_scaled(x, scale):
+        return {"sdev": sdev_of(x / x.std())}
+
+    run = parity.check(functools.partial(always_scaled, scale=True), "prcomp")
+    assert run and all(case.endswith("-scale") for case in by_case(run))
+    assert "Checked only with scale = True" in repr(run)
+
+
+def test_each_finding_is_spelt_out_once_but_every_case_is_reported(tmp_path, parity_command):
+    body = "1 / (len(x) - 6)"  # raises on the wide case
+    write(tmp_path, port=f"import numpy as np\ndef f(x): {body}; return {{'sdev': ({SDEV}) ** 2}}")
+    reports = "--json", "r.json", "--html", "r.html"
+
+    shown = parity_command("check", "port.py:f", "--as", "prcomp", *reports, cwd=tmp_path).stdout
+
+    assert shown.count("returns variances") == shown.count("ZeroDivisionError") == 1
+    assert shown.count(": differ") == 2 and "recur in 2 more" in shown
+    results = json.loads((tmp_path / "r.json").read_text())["results"]
+    assert [len(result["causes"]) for result in results] == [1, 1, 1, 0]
+    assert (tmp_path / "r.html").read_text(encoding="utf-8").count("returns variances") >= 3
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["port.py:f", "--json", "./port.py"],
+        ["port:f", "--html", "port.py"],
+        ["port.py:f", "--data", "data.csv", "--junit", "data.csv"],
+    ],
+)
+def test_no_report_is_written_over_an_input(tmp_path, parity_command, arguments):
+    inputs = {tmp_path / "port.py": "def f(x): return {'sdev': 1}", tmp_path / "data.csv": "a,b"}
+    for path, text in inputs.items():
+        path.write_text(text)
+    done = parity_command("check", "--as", "prcomp", *arguments, cwd=tmp_path)
+    assert done.returncode == 2 and "is an input" in done.stderr
+    assert all(path.read_text() == text for path, text in inputs.items())

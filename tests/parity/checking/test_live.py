@@ -17,6 +17,7 @@ from parity.checking.process import PortProcess
 from parity.checking.sources import source_of
 from parity.conformance import designs
 from parity.errors import ParityError
+from parity.tasks import Workers
 
 HELPER = (
     "import numpy as np\ndef sdev(x): return np.linalg.svd(x - x.mean())[1] / np.sqrt(len(x) - 1)"
@@ -48,6 +49,7 @@ def test_own_data_with_factors_and_missing_values(tmp_path, parity_command):
 
     assert right.returncode == 0 and "59 rows with missing values" in right.stdout
     assert wrong.returncode == 1 and "lasso_standardize (2 cases)" in wrong.stdout
+    assert "no case sets them: weights" in right.stdout
     assert "glmnet/probe" not in wrong.stdout
 
 
@@ -96,6 +98,14 @@ def test_a_failure_is_shrunk_into_a_test_that_runs_without_r(project, parity_com
     assert "sdev differs" in replayed().stderr
     (project / "port.py").write_text(PORT.replace("1.01", "1"))
     assert replayed().returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("draws", "workers", "size"),
+    [(60, Workers(2), 30), (1000, Workers(2), 100), (60, Workers(1, "cluster"), 4)],
+)
+def test_random_problems_are_shared_among_all_workers(draws, workers, size):
+    assert fuzzing._task_size(draws, workers) == size
 
 
 def test_a_port_travels_with_its_neighbours(project):

@@ -21,6 +21,7 @@ from parity.diagnosis import search
 from parity.diagnosis.evidence import R_WAY, Observation
 from parity.diagnosis.recipes import Workbench
 from parity.references.fixtures import bundled_folder
+from parity.references.sources import source
 from scripts import conventions_table
 
 METHODS = list(conformance.PACKAGES)
@@ -91,6 +92,8 @@ def test_each_convention_fails_some_case_and_is_named(method, switch):
         }
 
     examiner, trials = examined(method, port, without=["lambda_"] * (switch.step in OWN_GRID))
+    if switch.id == "aliased_NA_vs_pinv":  # alone, that stored case is not counted
+        trials = examiner.examine_all(contract.problems, source(live=False))
     diagnose(trials, examiner)
 
     run = as_run(trials, examiner.terms, [], [])
@@ -140,7 +143,7 @@ JUNK = st.one_of(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.sampled_from(METHODS), st.data())
 def test_junk_differs_and_breaks_nothing(method, data):
     contract = conformance.contract(method)

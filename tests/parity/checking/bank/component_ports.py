@@ -263,3 +263,8 @@ def last_components(x, y, ncomp, segments):
         return np.linalg.lstsq(z, y)[0] - pcr_slopes(z, y, min(z.shape) - count)
 
     return regress(slopes, x, y, ncomp, False, segments)
+
+
+def always_two_components(x, y, ncomp):
+    """plsr: option_ignored"""
+    return {"coef": PLSRegression(2, scale=False).fit(x, y).coef_}

@@ -154,3 +154,15 @@ def two_standard_errors(x, y, lambda_, foldid):
     """cv.glmnet: bug"""
     found = by_paths(x, y, lambda_, foldid, 1.0)
     return found | {"lambda_1se": chosen(lambda_, found["cvm"], 2 * found["cvsd"])["lambda_1se"]}
+
+
+def only_the_choice_of_lasso_cv(x, y, lambda_, foldid):
+    """cv.glmnet: cvm_fold_weighting cv_scaling_in_folds"""
+    model = LassoCV(alphas=lambda_, cv=PredefinedSplit(foldid), tol=1e-10, max_iter=10**5)
+    return {"lambda_min": model.fit(StandardScaler().fit_transform(x), y).alpha_}
+
+
+def shuffled_folds(x, y, lambda_, foldid):
+    """cv.glmnet: rng_sample"""
+    own = 1 + np.random.default_rng(42).permutation(len(y)) % foldid.max()
+    return {"cvm": by_paths(x, y, lambda_, own, 1.0)["cvm"]}

@@ -369,3 +369,34 @@ def small_steps(x, y, lambda_, rate=0.02, n_iter=300):
         b = soft(b + rate * (pull - gram @ b), rate * lambda_)
     slopes = b / x.std()
     return {"coef": [y.mean() - x.mean() @ slopes, *slopes]}
+
+
+def ridge_on_raw_columns(x, y, lambda_, alpha):
+    """glmnet: correct"""
+    if alpha:
+        return coordinate_descent(x, y, lambda_, alpha, np.ones(len(y)), np.ones(x.shape[1]))
+    centred = (x - x.mean()).to_numpy()
+    penalty = len(y) * lambda_ / y.std(ddof=0) * np.diag(x.var(ddof=0))
+    slopes = np.linalg.solve(centred.T @ centred + penalty, centred.T @ y)
+    return {"coef": [y.mean() - x.mean() @ slopes, *slopes]}
+
+
+def small_slopes_cleaned(x, y, lambda_):
+    """glmnet: bug"""
+    coef = tight_lasso(x, y, lambda_)["coef"]
+    return {"coef": np.where(np.abs(coef) < 1e-4, 0, coef)}
+
+
+def epsilon_in_the_sd(x, y, lambda_):
+    """glmnet: bug"""
+    return scaled_fit(Lasso(lambda_, **TIGHT), x, y, sd=x.std(ddof=0) + 1e-7)
+
+
+def all_zeros(x, y, lambda_):
+    """glmnet: bug"""
+    return {"coef": np.zeros(1 + x.shape[1])}
+
+
+def only_the_mean(x, y, lambda_):
+    """glmnet: bug"""
+    return {"coef": np.r_[y.mean(), np.zeros(x.shape[1])]}

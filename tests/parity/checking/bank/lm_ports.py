@@ -138,3 +138,8 @@ def jitter_for_safety(x, y):
     return {
         "coef": np.linalg.solve(design.T @ design + 1e-3 * np.eye(design.shape[1]), design.T @ y)
     }
+
+
+def not_a_number(x, y):
+    """lm: bug"""
+    return {"coef": np.full(1 + x.shape[1], np.nan), "aic": np.nan, "bic": None}

@@ -1,0 +1,52 @@
+"""A port's results for people to read: each finding once. The report files have every case."""
+
+import re
+from dataclasses import dataclass, replace
+
+from parity.results import CaseResult, Cause, Run
+
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z`])")
+
+
+@dataclass(frozen=True, repr=False)
+class Brief(Run):
+    """Of the cases that fail in one way, only the first is spelt out."""
+
+    @property
+    def failures(self) -> list[CaseResult]:
+        shown, findings, sentences = [], set[str](), set[str]()
+        for failure in super().failures:
+            if new := _findings(failure) - findings:
+                findings |= new
+                causes = (_shortened(c, sentences) for c in failure.causes)
+                shown.append(replace(failure, causes=tuple(causes)))
+        return shown
+
+
+@dataclass(frozen=True, repr=False)
+class PortRun(Run):
+    @property
+    def brief(self) -> Brief:
+        left_out = len(self.failures) - len(Brief(self.title, self.results).failures)
+        note = f"The same findings recur in {left_out} more; --json and --html list every case."
+        return Brief(self.title, self.results, (note,) * bool(left_out) + self.notes)
+
+    def __repr__(self) -> str:
+        return repr(self.brief)
+
+
+def _findings(failure: CaseResult) -> set[str]:
+    """What the port does, which quantities differ, and any mishap."""
+    lines = [line for line in failure.message.splitlines() if not line.startswith(" ")]
+    differing = [gap.quantity for gap in failure.gaps if not gap.matches]
+    others = [line for line in lines if line.partition(" ")[0] not in differing]
+    does = [_BETWEEN_SENTENCES.split(cause.message)[0] for cause in failure.causes]
+    return {*differing, *others, *does}
+
+
+def _shortened(cause: Cause, told: set[str]) -> Cause:
+    """Stacked causes often share one fix."""
+    sentences = _BETWEEN_SENTENCES.split(cause.message)
+    new = [] if sentences[0] in told else [each for each in sentences if each not in told]
+    told.update(new)
+    return Cause(cause.id, f"{cause.id}: {' '.join(new) or 'as above'}")

@@ -1,0 +1,83 @@
+"""An experiment where no recomputation fits: change one option, and see if the port notices."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from parity.cases import Inputs
+from parity.checking.examining import Examiner
+from parity.checking.judging import Trial, tidied
+from parity.comparison.tolerances import USER_PORTS
+from parity.conformance.contract import Contract
+from parity.diagnosis.closeness import digits_between, in_r_order
+from parity.diagnosis.evidence import R_WAY, Observation
+from parity.diagnosis.recipes import OWN_FOLDS, Workbench
+from parity.results import Cause
+
+_MOST_EXPERIMENTS = 3  # for one option and quantity
+_MAY_HIDE = "That may hide other causes."
+
+
+def ignored(
+    unexplained: Sequence[tuple[Trial, Observation]], examiner: Examiner
+) -> Iterator[tuple[Observation, Cause]]:
+    """Each observation of one quantity that R derives from an option, but the port does not."""
+    terms, contract = examiner.terms, examiner.terms.contract
+    for name in (*contract.folds, *contract.options):
+        if name in terms.unnamed or name in terms.given:
+            continue
+        telling = [
+            (trial, seen, other)
+            for trial, seen in unexplained
+            if seen.is_telling and (other := _altered(name, seen, contract)) is not None
+        ]
+        if name not in terms.passed or all(
+            _is_deaf(trial, seen, {name: other}, examiner)
+            for trial, seen, other in telling[:_MOST_EXPERIMENTS]
+        ):
+            yield from ((seen, _cause(name, contract)) for _, seen, _ in telling)
+
+
+def _altered(name: str, seen: Observation, contract: Contract) -> Any:
+    """Another value of the option, if there is one that changes R's answer."""
+    inputs = seen.bench.inputs
+    other = _another(name, inputs, contract)
+    if other is None:
+        return None
+    moved = replace(seen, bench=Workbench({**inputs, name: other})).recomputed(R_WAY)
+    same = moved is None or digits_between(moved, seen.recomputed(R_WAY)) >= USER_PORTS.digits
+    return None if same else other
+
+
+def _another(name: str, inputs: Inputs, contract: Contract) -> Any:
+    if name == "foldid":
+        return np.roll(inputs[name], 1)
+    if name == "segments":
+        return [sorted((row + 1) % len(inputs["x"]) for row in rows) for rows in inputs[name]]
+    if name == "ncomp":
+        return inputs[name] - 1 or None
+    return contract.options[name].default(inputs)
+
+
+def _is_deaf(trial: Trial, seen: Observation, change: Inputs, examiner: Examiner) -> bool:
+    terms, name = examiner.terms, seen.quantity
+    arguments = terms.arguments({**trial.inputs, **change})
+    reply = examiner.process.call(arguments, seconds=examiner.brief_seconds)
+    if reply.quantities.keys() != trial.quantities.keys():
+        return False
+    before, after = (
+        np.asarray(in_r_order(answer[name], trial.reference[name]), dtype=float)
+        for answer in (trial.quantities, tidied(reply.quantities, trial, terms))
+    )
+    return np.array_equal(before, after, equal_nan=True)
+
+
+def _cause(name: str, contract: Contract) -> Cause:
+    if name in contract.folds:
+        return Cause("rng_sample", f"Your port does not use R's folds. {OWN_FOLDS} {_MAY_HIDE}")
+    return Cause(
+        "option_ignored",
+        f"Your port ignores `{name}`: another value changes R's answer, but not yours. {_MAY_HIDE}",
+    )
