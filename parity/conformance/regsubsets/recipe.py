@@ -48,7 +48,7 @@ def _bic(rss: Floats, total: float, variance: float, rows: int, count: Any, form
     penalty = np.log(rows) * count
     if form == "textbook":
         return (rss + (penalty - np.log(rows)) * variance) / rows
-    divisor = {None: total, "rows": rows, "likelihood": rows / (2 * np.pi * np.e)}[form]
+    divisor = {None: total, "rows": rows, "likelihood": rows / (2 * np.pi * np.exp(1))}[form]
     return rows * np.log(rss / divisor) + penalty
 
 
