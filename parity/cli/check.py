@@ -76,12 +76,7 @@ def check(
         timeout=timeout,
         save_in=save_in,
     )
-    if html:  # the page spells out every case
-        from parity.files import write_atomically
-        from parity.report.html import render
-
-        write_atomically(html, render(run))
-    finish(run.brief, json=json, junit=junit)
+    finish(run, json=json, junit=junit, html=html, shown=run.brief)
 
 
 def _option(text: str) -> tuple[str, Any]:

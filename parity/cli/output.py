@@ -55,13 +55,18 @@ def protect(*inputs: Path | None, from_writing: Iterable[Path | None]) -> None:
 
 
 def finish(
-    run: "Run", *, json: Path | None, junit: Path | None, html: Path | None = None
+    run: "Run",
+    *,
+    json: Path | None,
+    junit: Path | None,
+    html: Path | None,
+    shown: "Run | None" = None,
 ) -> NoReturn:
-    """Print the run, write the files that were asked for, and exit with its status."""
+    """Print the run (or ``shown``, a shorter form), write the reports, exit with its status."""
     from parity.files import write_atomically
     from parity.report import terminal
 
-    terminal.print_run(console(), run)
+    terminal.print_run(console(), run if shown is None else shown)
     for path, writer in (json, "json_report"), (junit, "junit"), (html, "html"):
         if path:
             write_atomically(path, importlib.import_module(f"parity.report.{writer}").render(run))

@@ -1,7 +1,6 @@
 """A run as a short table, and a case in full."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from rich import box
 from rich.console import Console
@@ -11,7 +10,7 @@ from rich.text import Text
 from parity.claims import Finding, ThreeWays
 from parity.comparison.gaps import Gap, format_digits
 from parity.report.entries import side_by_side
-from parity.results import CaseResult, Cause, Run
+from parity.results import CaseResult, Run
 from parity.verdicts import Verdict
 
 COLOURS = {
@@ -40,11 +39,8 @@ def print_run(console: Console, run: Run) -> None:
         _print_claims(console, run.results)
     else:
         console.print(_by_method(methods) if len(methods) > 1 else _by_case(run))
-    told: set[Cause] = set()
     for failure in run.failures[:_MOST_FAILURES]:
-        causes = [Cause(c.id, f"{c.id}, as above") if c in told else c for c in failure.causes]
-        told.update(failure.causes)
-        heading, _, rest = repr(replace(failure, causes=tuple(causes))).partition("\n")
+        heading, _, rest = repr(failure).partition("\n")
         console.print(
             Text.assemble("\n", (heading, COLOURS[failure.verdict]), "\n", rest), soft_wrap=True
         )
