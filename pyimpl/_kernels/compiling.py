@@ -31,7 +31,7 @@ def kernel(
     """
 
     def decorate(function: F) -> F:
-        folder = _cache_folder(Path(inspect.getfile(function)).parent)
+        folder = cache_folder(Path(inspect.getfile(function)).parent)
         compile_ = numba.njit(
             cache=folder is not None,
             nogil=True,
@@ -60,7 +60,7 @@ def cache_root() -> Path:
 
 
 @functools.cache
-def _cache_folder(sources: Path) -> Path | None:
+def cache_folder(sources: Path) -> Path | None:
     """A folder named after every source that these kernels can call; None if none is writable.
 
     numba alone would miss an edit to a kernel in another file, and keep running the old code.

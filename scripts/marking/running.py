@@ -3,18 +3,19 @@
 import json
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import parity
 from parity.grading.execution.inside import driver
+from parity.grading.execution.isolation import INSIDE
 from parity.grading.execution.limits import MOST_ENTRIES
 from parity.grading.records import Language, Left, Typed
 
-_AS_JSON = Path(driver.__file__).with_name("plain.R").read_text(encoding="utf-8")
+_HELPERS = "".join((INSIDE / name).read_text(encoding="utf-8") for name in ("plain.R", "grids.R"))
 _COLLECT = """
 scope <- new.env()
 suppressMessages(eval(parse(text = code), scope))
+note_grids(scope)
 found <- intersect(variables, ls(scope))
 entries <- sprintf('"%s":%s', found, sapply(mget(found, scope), as_json))
 paste0("{", paste(entries, collapse = ","), "}")
@@ -26,7 +27,7 @@ def run(code: str, language: Language, variables: Sequence[str]) -> Left:
         warnings.simplefilter("ignore")
         if language == "r":
             inputs: Any = {"code": code, "variables": list(variables), "most_entries": MOST_ENTRIES}
-            return Left("r", json.loads(parity.r(_AS_JSON + _COLLECT, **inputs)))
+            return Left("r", json.loads(parity.r(_HELPERS + _COLLECT, **inputs)))
         scope: dict[str, Any] = {}
         exec(code, scope)
     values = {name: driver.plain(scope[name], MOST_ENTRIES) for name in variables if name in scope}
@@ -48,5 +49,6 @@ def typed(left: Left, digits: int) -> Left:
     values = {
         name: entry(value, int(name.endswith("_rows") and left.language == "python"))
         for name, value in left.values.items()
+        if not name.startswith("fitted_")
     }
     return Left("toml", values)

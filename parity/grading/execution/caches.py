@@ -22,11 +22,11 @@ def for_code(sources: Iterable[bytes]) -> dict[str, bytes]:
 
 @functools.cache
 def kernels() -> dict[str, bytes]:
-    from pyimpl._kernels.compiling import _cache_folder, cache_root
+    from pyimpl._kernels.compiling import cache_folder, cache_root
 
     with warnings.catch_warnings(action="ignore"):
         _use_the_kernels()
-    current = filter(None, map(_cache_folder, PYIMPL.rglob("*kernels")))
+    current = filter(None, map(cache_folder, PYIMPL.rglob("*kernels")))
     return {
         f"numba/{path.relative_to(cache_root().parent)}": path.read_bytes()
         for folder in current

@@ -85,7 +85,7 @@ def _r_job(
     program: Program, variables: Sequence[str], stage: Path
 ) -> tuple[dict[str, str], list[str]]:
     # R reads no JSON, so each setting is a file of lines.
-    files = {name: _driver(name) for name in ("driver.R", "plain.R", "forgiving.R")} | {
+    files = {path.name: _driver(path.name) for path in INSIDE.glob("*.R")} | {
         "variables": "\n".join(variables),
         "most_entries": str(MOST_ENTRIES),
         "places": "\n".join(chunk.where for chunk in program.chunks),

@@ -53,8 +53,9 @@ class Answer:
 
     @property
     def grid_names(self) -> tuple[str, ...]:
-        """Where a student may leave the lambdas that they used."""
-        return (f"{self.method}_grid", "lambda_grid", "grid") if self.method in PENALISED else ()
+        """Where a student may leave the lambdas that they used. R's driver leaves the last."""
+        names = (f"{self.method}_grid", "lambda_grid", "grid", f"fitted_{self.method}_grid")
+        return names if self.method in PENALISED else ()
 
     @property
     def test_name(self) -> str:

@@ -99,9 +99,25 @@ def _named(trials: Trials, pool: Pool, mistaken: list[Candidate], rounded: bool)
     # Being near a recipe that is itself in doubt is no reason to overlook a mistake's match.
     if any(one.gap <= min(DISTINCT * found.width, NEAR) for one in _beyond_doubt(trials, honest)):
         return None
-    unsure = found.width > SHARP and any(one.gap <= NEAR for one in honest)
-    finding = Finding(found.candidate.causes, _GUESS * unsure, doubtful=unsure)
-    return Outcome(finding, found.candidate)
+    gap, slip = min((one.gap for one in honest), default=math.inf), found.candidate
+    if gap <= NEAR and _may_be_solver(found, pool):
+        return None
+    unsure = found.width > SHARP and gap <= (FARTHER * NEAR if _unusual(slip, pool) else NEAR)
+    return Outcome(Finding(slip.causes, _GUESS * unsure, doubtful=unsure), slip)
+
+
+def _unusual(slip: Candidate, pool: Pool) -> bool:
+    """Neither a plain leak nor seen before. Such slips crowd around the honest value."""
+    return slip.cost >= _COMMON and slip not in pool.leaky
+
+
+def _may_be_solver(found: Trial, pool: Pool) -> bool:
+    """Whether a slip that is near the honest value may match an unknown solver's by chance."""
+    slip, model = found.candidate, found.candidate.recipe.model
+    if found.width > SHARP:
+        return model.method in PENALISED and _unusual(slip, pool)
+    # Losing a predictor that the lasso hardly uses only moves the point at which it stops.
+    return model.method == "lasso" and bool(model.lost) and slip.cost > _COMMON
 
 
 def _accepted(trials: Trials, pool: Pool, found: Trial, rounded: bool) -> Outcome:
@@ -152,8 +168,7 @@ def _approximately(trials: Trials, pool: Pool) -> Outcome:
     leak, slip = _nearest(trials.run(pool.leaky)), _nearest(trials.run(_common(pool.mistaken)))
     gap = best.gap if best else math.inf
     iterative = answer.method in PENALISED
-    # Slips crowd around the honest value, so there only one that was seen before is a fair guess.
-    telling = slip and (gap > FARTHER * NEAR or slip.candidate.cost < _COMMON)
+    telling = slip and (gap > FARTHER * NEAR or not _unusual(slip.candidate, pool))
     for rival, reach in ((leak, NEAR), (slip if telling else None, NEAR_MISTAKE)):
         if iterative and rival and rival.gap <= reach and FARTHER * rival.gap < gap > NEAR:
             return Outcome(Finding(rival.candidate.causes, _GUESS, doubtful=True), rival.candidate)

@@ -30,7 +30,8 @@ def data_axes(answer: Answer, problem: Problem, language: Language) -> Iterator[
         return
     yield list(_codings(answer, problem, language))
     if problem.factors and answer.scale and answer.method in PENALISED + COMPONENTS:
-        yield [switch("dummies_unscaled", 1 if language == "python" else 3, raw_dummies=True)]
+        cost = {"python": 1, "toml": 2, "r": 3}[language]
+        yield [switch("dummies_unscaled", cost, raw_dummies=True)]
     p = problem.x.shape[1]
     # Slicing loses an end, and selecting the numbers loses the factors.
     likely = dict.fromkeys([(0,), (p - 1,), sum(problem.factors, ())])

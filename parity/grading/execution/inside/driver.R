@@ -7,8 +7,7 @@ local(envir = new.env(parent = baseenv()), {
   variables <- setting("variables")
   most_entries <- as.numeric(setting("most_entries"))
   reports <- file.path(stage, "reports")
-  sys.source(file.path(stage, "plain.R"), environment())
-  sys.source(file.path(stage, "forgiving.R"), environment())
+  for (file in c("plain.R", "forgiving.R", "grids.R")) sys.source(file.path(stage, file), environment())
 
   report <- function(...) cat("\n{", ..., "}\n", sep = "", file = reports, append = TRUE)
 
@@ -31,6 +30,7 @@ local(envir = new.env(parent = baseenv()), {
   outcome <- c("exited", "")
   reg.finalizer(globalenv(), onexit = TRUE, function(global) {
     report('"ending":', quoted(outcome[[1]]), ',"message":', quoted(outcome[[2]]))
+    try(note_grids(global), silent = TRUE)
     report_answers()
   })
   end <- function(ending, message = "") {

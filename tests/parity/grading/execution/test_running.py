@@ -209,3 +209,19 @@ def test_the_books_data_loads_without_its_package(run):
 
     assert left.values == {"a": [0, 1]}
     assert "Not installed where this was graded: ISLP" in left.message
+
+
+@live
+def test_the_grid_of_a_glmnet_fit_is_reported_under_any_name(run):
+    code = """
+    x <- as.matrix(mtcars[-1])
+    usual <- glmnet::glmnet(x, mtcars$mpg)
+    one <- glmnet::glmnet(x, mtcars$mpg, alpha = 0, lambda = c(9, 3))
+    other <- glmnet::cv.glmnet(x, mtcars$mpg, lambda = c(2, 1))
+    stop("too soon")
+    """
+
+    left = run(code, "hw.R", names=["fitted_ridge_grid", "fitted_lasso_grid"])
+
+    assert left.values["fitted_ridge_grid"] == pytest.approx([9, 3])
+    assert left.values["fitted_lasso_grid"] == pytest.approx([2, 1])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from parity.grading.marking import load_assignment, shipped_assignments
@@ -117,3 +119,22 @@ def test_a_leak_is_named_though_scaling_on_all_rows_comes_near():
     mark = marks_of(BANK["r_cv_object"], Left("toml", values))["ridge_mse"]
 
     assert (mark.points, [cause.id for cause in mark.causes]) == (0, ["fit_on_all_rows"])
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("seed", [3, 4, 6])
+def test_a_coarse_grid_under_its_own_name_is_replayed(seed):
+    entry = replace(BANK["r_lab_style"], edits=[["10, -2, length = 100", "8, -2, length = 13"]])
+
+    marks = marks_of(entry, entry.run(seed))
+
+    assert lost(marks) == {}
+    assert "own_grid" in [cause.id for cause in marks["ridge_mse"].causes]
+
+
+def test_an_unknown_grid_is_not_taken_for_a_lost_predictor():
+    # R's values on the grid exp(seq(8, -4, length = 60)), which a lost predictor gives by chance.
+    values = {"lasso_lambda": 41.62968769770511, "lasso_mse": 989183.0433387489}
+    values["train_rows"] = [int(row) for row in RNG(6).sample(range(1, 778), 388)]
+
+    assert marks_of(BANK["r_cv_object"], Left("r", values))["lasso_mse"].points == 1

@@ -12,7 +12,8 @@ from scripts.marking.running import run
 
 MANUAL = (Path(__file__).parents[4] / "docs/assignments.md").read_text(encoding="utf-8")
 EXAMPLE, SUBMISSION = (
-    re.search(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1] for language in ("toml", "python")
+    re.search(f"```{language} .*?\n(.*?)```", MANUAL, re.DOTALL)[1]
+    for language in ("toml", "python")
 )
 
 
@@ -66,8 +67,8 @@ def test_an_instructor_may_reject_a_variant(tmp_path, worked):
     ("old", "new", "message"),
     [
         ("title =", "title", "not TOML"),
-        ("title =", "format = 2\nrubric = 1\ntitle =", "format 2, from a newer rparity"),
-        ("title =", 'format = "new"\ntitle =', "format must be a whole number"),
+        ("format = 1", "format = 2\nrubric = 1", "format 2, from a newer rparity"),
+        ("format = 1", 'format = "new"', "format must be a whole number"),
         ("formula", "formular", "did you mean formula"),
         ('"Credit"', '"Debit"', "Debit"),
         ('"Credit"', '"absent.csv"', "absent.csv"),
