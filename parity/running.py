@@ -8,6 +8,7 @@ import numpy as np
 
 from parity import methods
 from parity.cases import AGREEMENT, Case, IllConditioned
+from parity.comparison.tolerances import OWN_PORTS
 from parity.errors import ParityError
 from parity.pipeline import IRREPRODUCIBLE, attempt, run_case
 from parity.references.sources import LiveR, source
@@ -24,6 +25,12 @@ def run_cases(cases: Sequence[Case], *, live: bool, workers: Workers) -> Iterato
     if live and not workers.scheduler:
         LiveR().answer("", Question("NULL"))  # say once, not for each case, that there is no R
     return workers.map(functools.partial(_run_stored, live=live), [case.id for case in cases])
+
+
+def ill_conditioned(results: Sequence[CaseResult]) -> tuple[str, ...]:
+    """A note for each case that passed with fewer digits than the rest are held to."""
+    short = (r for r in results if r and r.digits is not None and r.digits < OWN_PORTS.digits)
+    return tuple(f"{result.id} is ill-conditioned. {result.message}" for result in short)
 
 
 def _run_stored(case_id: str, *, live: bool) -> CaseResult:

@@ -28,18 +28,14 @@ def run(
     """Check pyimpl's ports against R."""
     from parity import methods
     from parity.results import Run
-    from parity.running import run_cases
+    from parity.running import ill_conditioned, run_cases
     from parity.tasks import Workers
 
     cases = methods.select(patterns or ())
     results = run_cases(cases, live=live, workers=Workers(jobs, scheduler))
     title = f"pyimpl beside {'live' if live else 'frozen'} R"
-    finish(
-        Run(title, tuple(with_progress(results, len(cases), "Checking"))),
-        json=json,
-        junit=junit,
-        html=html,
-    )
+    found = tuple(with_progress(results, len(cases), "Checking"))
+    finish(Run(title, found, ill_conditioned(found)), json=json, junit=junit, html=html)
 
 
 def show(

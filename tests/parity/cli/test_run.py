@@ -33,6 +33,7 @@ def test_run_needs_no_r_and_writes_every_report(parity_command, tmp_path):
     assert done.returncode == 0, done.stdout
     for headline in "91.512", "-122.95", "0.9720241":
         assert done.stdout.count(headline) >= 2
+    assert "lm/degree-10 is ill-conditioned" in done.stdout
     results = json.loads((tmp_path / "r.json").read_text())["results"]
     assert results[0].keys() >= {"id", "verdict", "digits", "causes"}
     suite = ElementTree.parse(tmp_path / "r.xml").find("testsuite").attrib
