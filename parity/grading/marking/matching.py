@@ -102,7 +102,9 @@ def _named(trials: Trials, pool: Pool, mistaken: list[Candidate], rounded: bool)
     gap, slip = min((one.gap for one in honest), default=math.inf), found.candidate
     if gap <= NEAR and _may_be_solver(found, pool):
         return None
-    unsure = found.width > SHARP and gap <= (FARTHER * NEAR if _unusual(slip, pool) else NEAR)
+    crowded = gap <= (FARTHER * NEAR if _unusual(slip, pool) else NEAR)
+    several = slip.cost > _COMMON and len(trials.quantity.answer.mistakes(slip.causes)) > 1
+    unsure = found.width > SHARP and (crowded or several)
     return Outcome(Finding(slip.causes, _GUESS * unsure, doubtful=unsure), slip)
 
 
