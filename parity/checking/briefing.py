@@ -40,13 +40,14 @@ def _findings(failure: CaseResult) -> set[str]:
     lines = [line for line in failure.message.splitlines() if not line.startswith(" ")]
     differing = [gap.quantity for gap in failure.gaps if not gap.matches]
     others = [line for line in lines if line.partition(" ")[0] not in differing]
-    does = [_BETWEEN_SENTENCES.split(cause.message)[0] for cause in failure.causes]
+    does = [cause.id + _BETWEEN_SENTENCES.split(cause.message)[0] for cause in failure.causes]
     return {*differing, *others, *does}
 
 
 def _shortened(cause: Cause, told: set[str]) -> Cause:
     """Stacked causes often share one fix."""
     sentences = _BETWEEN_SENTENCES.split(cause.message)
-    new = [] if sentences[0] in told else [each for each in sentences if each not in told]
-    told.update(new)
+    finding = cause.id + sentences[0]
+    new = [] if finding in told else [each for each in sentences if each not in told]
+    told.update([finding, *new])
     return Cause(cause.id, f"{cause.id}: {' '.join(new) or 'as above'}")

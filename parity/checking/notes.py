@@ -71,7 +71,7 @@ def _quantities(trials: Sequence[Trial], terms: Terms) -> Iterator[str]:
     scope = "" if len(answered) == len(trials) else f", in {len(answered)} of {_cases(len(trials))}"
     yield (
         f"{terms.name} agrees on {len(agreeing)} of {len(known)} quantities"
-        f" at {terms.digits:g} digits{scope}."
+        f" at {terms.digits:g} digits{scope or ' in every case'}."
         + (f" Quantities not checked: {', '.join(unchecked)}." if unchecked else "")
     )
 

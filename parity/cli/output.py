@@ -39,7 +39,7 @@ def announce_compiling() -> None:
     class Once(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             logger.setLevel(logging.WARNING)
-            console(stderr=True).print("Compiling the numerical kernels. Later runs skip this.")
+            console(stderr=True).print("Compiling numerical kernels. Each is compiled only once.")
 
     logger = logging.getLogger("pyimpl.compiling")
     logger.setLevel(logging.INFO)

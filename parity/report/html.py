@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
 from parity.comparison.gaps import Gap, format_digits
 from parity.report.entries import side_by_side
@@ -36,6 +37,9 @@ _templates = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 _templates.filters["digits"] = format_digits
+_templates.filters["with_code"] = lambda text: Markup(
+    re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+)
 
 
 def render(run: Run) -> str:
@@ -46,7 +50,7 @@ def render(run: Run) -> str:
     listings = {code: f"code{at}" for at, code in enumerate(dict.fromkeys(filter(None, texts)))}
 
     def rows(gap: Gap) -> Any:
-        return side_by_side(gap, most=most if gap.matches else _ROWS_OF_A_MISMATCH, shown_digits=15)
+        return side_by_side(gap, most=most if gap.matches else _ROWS_OF_A_MISMATCH, shown_digits=12)
 
     return _templates.get_template("report.html").render(
         run=run,

@@ -24,10 +24,10 @@ def _has_factors(inputs: Inputs) -> bool:
     return bool((inputs["penalty_factor"] != 1).any())
 
 
-_RIDGE = "For `Ridge` on standardised columns pass `alpha = n * lambda / sd(y)`."
+_RIDGE = "For `Ridge` on standardised columns pass `alpha = n * lambda / sd(y)`, where sd(y) is `y.std(ddof=0)`."
 _RIDGE_HERE = "alpha = {ridge:.6g} for lambda = {lambda_:.6g}"
 _MIXED = (
-    "With `l1 = lambda * alpha` and `l2 = lambda * (1 - alpha) / sd(y)`, "
+    "With `l1 = lambda * alpha` and `l2 = lambda * (1 - alpha) / y.std(ddof=0)`, "
     "pass `alpha = l1 + l2` and `l1_ratio = l1 / (l1 + l2)`."
 )
 _MIXED_HERE = "alpha = {total:.6g} and l1_ratio = {l1_ratio:.6g} for lambda = {lambda_:.6g}"
@@ -228,7 +228,7 @@ SINGLE_FIT = [
         "factors",
         "ignored",
         "ignores `penalty_factor`",
-        "Use it.",
+        "Multiply each penalty by its factor.",
         when=_has_factors,
     ),
     Switch(

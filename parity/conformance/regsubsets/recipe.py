@@ -97,7 +97,9 @@ RECIPE = Recipe(
             "Stop at `nvmax`, which is 8 by default.",
             "stop at {nvmax}",
         ),
-        Switch("option_ignored", "sizes", "eight", "ignores `nvmax`", "Stop there.", cost=RARE),
+        Switch(
+            "option_ignored", "sizes", "eight", "ignores `nvmax`", "Stop at `nvmax`.", cost=RARE
+        ),
         Switch(
             "missing_add_constant",
             "intercept",

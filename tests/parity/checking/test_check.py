@@ -275,3 +275,16 @@ def test_no_report_is_written_over_an_input(tmp_path, parity_command, arguments)
     done = parity_command("check", "--as", "prcomp", *arguments, cwd=tmp_path)
     assert done.returncode == 2 and "is an input" in done.stderr
     assert all(path.read_text() == text for path, text in inputs.items())
+
+
+def test_the_brief_form_gives_the_fix_for_every_cause():
+    def elastic_net(x, y, lambda_, alpha):
+        from sklearn.linear_model import ElasticNet
+
+        sds = x.std(ddof=0)
+        fit = ElasticNet(alpha=lambda_, l1_ratio=alpha, tol=1e-12, max_iter=5000).fit(x / sds, y)
+        return {"coef": [fit.intercept_, *fit.coef_ / sds]}
+
+    shown = repr(parity.check(elastic_net, "glmnet"))
+    assert "cause  ridge_y_sd: " in shown
+    assert "l1_ratio = l1 / (l1 + l2)" in shown
