@@ -24,7 +24,10 @@ def _has_factors(inputs: Inputs) -> bool:
     return bool((inputs["penalty_factor"] != 1).any())
 
 
-_RIDGE = "For `Ridge` on standardised columns pass `alpha = n * lambda / sd(y)`, where sd(y) is `y.std(ddof=0)`."
+_RIDGE = (
+    "For `Ridge` on standardised columns pass `alpha = n * lambda / sd(y)`, "
+    "where sd(y) is `y.std(ddof=0)`."
+)
 _RIDGE_HERE = "alpha = {ridge:.6g} for lambda = {lambda_:.6g}"
 _MIXED = (
     "With `l1 = lambda * alpha` and `l2 = lambda * (1 - alpha) / y.std(ddof=0)`, "
