@@ -1,6 +1,7 @@
 import functools
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -9,6 +10,9 @@ from hypothesis import HealthCheck, settings
 
 from parity.errors import RUnavailable
 from parity.rside.choice import chosen_r
+
+# A shell starts background jobs with Ctrl-C ignored, and several tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
