@@ -134,6 +134,7 @@ def test_problems_on_which_r_disagrees_with_itself_are_set_aside(monkeypatch, tm
     monkeypatch.setattr(fuzzing, "drawn", lambda terms, seed: draw(np.random.default_rng(seed)))
 
     def port(x, y, ncomp):
+        x, y = x[::-1], y[::-1]  # or the same LAPACK could repeat R's very noise
         u, d, vt = np.linalg.svd(x - x.mean(), full_matrices=False)
         return {"coef": vt[:ncomp].T @ (u[:, :ncomp].T @ (y - y.mean()) / d[:ncomp])}
 
