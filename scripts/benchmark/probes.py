@@ -48,6 +48,7 @@ def _peak_bytes() -> int:
 def profile(call: Callable[[], object]) -> list[tuple[str, float]]:
     """The three functions with the largest shares of the time. BLAS counts towards its caller."""
     profiler = cProfile.Profile()
+    gc.freeze()  # or one collection of all earlier rows' objects is charged to some small function
     # A long glmnet fit would run on another thread, out of the profiler's sight.
     with mock.patch("pyimpl.elnet.fitting._QUICK_WORK", math.inf):
         best_seconds(lambda: profiler.runcall(call))
