@@ -97,7 +97,9 @@ def weighted(inputs: Inputs) -> bool:
 
 
 WEIGHT_POWERS = (
-    Switch("option_ignored", "weights", 0.0, "ignores `weights`", "Use the weights.", when=weighted),
+    Switch(
+        "option_ignored", "weights", 0.0, "ignores `weights`", "Use the weights.", when=weighted
+    ),
     *switches(
         "weights_power",
         "weights",
