@@ -88,7 +88,9 @@ def draw(random: np.random.Generator) -> Case:
         options["foldid"] = pd.Series(random.permutation(len(rows)) % folds + 1, rows)
     seeded = "seed" in problem
     options["grouped"], options["keep"] = random.random() < 0.8, seeded
-    return Case("cv.glmnet/draw", SCRIPT, port, lambda: problem, RULES, row_order_matters=seeded)
+    return Case(
+        "cv.glmnet/draw-plain", SCRIPT, port, lambda: problem, RULES, row_order_matters=seeded
+    )
 
 
 CASES = [

@@ -74,7 +74,7 @@ def draw(random: np.random.Generator) -> Case:
     if kind != "plain":
         return family_cases.draw(random, kind)
     problem = random_problem(random, least_rows=20)
-    return Case("glmnet/draw", PATH, ports.path, lambda: problem, RULES)
+    return Case("glmnet/draw-plain", PATH, ports.path, lambda: problem, RULES)
 
 
 FITS = [

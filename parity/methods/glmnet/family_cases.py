@@ -82,7 +82,7 @@ def case(name: str, data: str | MakeData, options: Inputs, **more: Any) -> Case:
 
 def draw(random: np.random.Generator, kind: str) -> Case:
     problem = random_problem(random, kind, least_rows=40)
-    return Case("glmnet/draw", SCRIPT, port, lambda: problem, RULES)
+    return Case(f"glmnet/draw-{kind}", SCRIPT, port, lambda: problem, RULES)
 
 
 def _classifier(x: pd.DataFrame, y: Any, options: Inputs) -> Quantities:
