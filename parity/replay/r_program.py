@@ -22,7 +22,6 @@ from parity.replay.syntax import Language, Syntax
 from parity.rside.session import Question, shared_session
 from parity.values.decoding import decode
 
-_BATCH_SECONDS = 0.5
 _BATCH_BYTES = 2**24
 _PATIENCE = 20  # an edited run may take this many times the original's time
 _LEAST_PATIENCE = 1.0  # seconds
@@ -46,6 +45,7 @@ class RProgram:
     """The files that the code plainly sources are put in their place, and edited too."""
 
     language: Language = "r"
+    batch_seconds = 0.5  # after which no further variant starts in one copy of R
 
     def __init__(
         self, code: str, inputs: Mapping[str, Any], *, suggested: Sequence[Edit] = ()
@@ -118,11 +118,11 @@ class RProgram:
             arguments = {
                 "codes": codes[:size],
                 "seconds_each": min(self.patience, left),
-                "seconds": min(_BATCH_SECONDS, left),
+                "seconds": min(self.batch_seconds, left),
                 "most_bytes": _BATCH_BYTES,
             }
             try:
-                limit = min(_BATCH_SECONDS + 2 * self.patience, left + _LEAST_PATIENCE)
+                limit = min(self.batch_seconds + 2 * self.patience, left + _LEAST_PATIENCE)
                 results = self._ask("results_of", arguments, limit, question)["results"]["data"]
             except RStopped as stopped:
                 if size > 1:
@@ -200,11 +200,8 @@ def _signature(facts: Mapping[str, Any]) -> Signature:
 
 def _parameter(about: Mapping[str, Any]) -> Parameter:
     text, default = about["about"], about["default"]
-    quoted = r'"([\w.+ -]{1,30})"'
-    strings = [*about["strings"], *re.findall(quoted, text)]
-    strings = (
-        strings if len(set(strings)) > 1 else [*strings, *re.findall(quoted, about["details"])]
-    )
+    strings = [*about["strings"], *_quoted_in(text)]
+    strings = strings if len(set(strings)) > 1 else [*strings, *_quoted_in(about["details"])]
     choices = [json.dumps(string) for string in strings]
     if bounds := re.search(r"(?:between|from) (\d) (?:and|to) (\d\d?)\b", text):
         choices += map(str, range(int(bounds[1]), int(bounds[2]) + 1)) if bounds[2] != "1" else ()
@@ -212,3 +209,8 @@ def _parameter(about: Mapping[str, Any]) -> Parameter:
         choices += re.findall(r"(?<![\w.])\d(?![\w.])", text)
     is_flag = bool(re.search(r"\b(logical|TRUE|FALSE)\b", text))
     return Parameter(default, choices, is_flag and default != "")
+
+
+def _quoted_in(prose: str) -> list[str]:
+    """Three words are no setting. As read.csv's `quote`, "comma separated value" crashes R."""
+    return [text for text in re.findall(r'"([\w.+ -]{1,30})"', prose) if text.count(" ") < 2]

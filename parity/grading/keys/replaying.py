@@ -25,7 +25,10 @@ Overruling: TypeAlias = Mapping[str, NDArray[Any]]  # flat entries, to be put in
 SECONDS = 120.0  # for one run of the key
 _LEAST_PATIENCE = 5.0  # seconds, for an edited run
 _MOST_ENTRIES = 20_000_000  # remembered, each outcome counting as a hundred more
-_HELPERS = Path(__file__).with_name("in_r.R").read_text(encoding="utf-8")
+_R_CODE = {
+    name: Path(__file__).with_name(file).read_text(encoding="utf-8")
+    for name, file in (("helpers", "in_r.R"), ("resuming", "resuming.R"))
+}
 
 
 class Request(NamedTuple):
@@ -54,6 +57,8 @@ class Replays:
         )
         self.first = self.program.start(SECONDS)
         self._patience = max(self.program.patience, _LEAST_PATIENCE)
+        if isinstance(self.program, RProgram):  # R forgets where to resume when a batch ends
+            self.program.batch_seconds = self._patience
         self._known: dict[tuple[Any, ...], Outcome] = {}
         self._entries = 0
 
@@ -73,8 +78,11 @@ class Replays:
         reseeding = [self._reseeding(request.seed)] if request.seed != 1 else []
         # An edit may never end. The key itself may only be slow, with a student's larger choice.
         self.program.patience = self._patience if any(variants) else SECONDS
-        inputs, read = self._inputs(request._replace(given=given), steps), dict[Outcome, Outcome]()
-        outcomes = self.program.run([(*v, *reseeding) for v in new.values()], seconds, inputs)
+        inputs = self._inputs(request._replace(given=given), steps, label=repr(asked))
+        read: dict[Outcome, Outcome] = {}
+        edited = [(*variant, *reseeding) for variant in new.values()]
+        resumed = [(*edits, self.key.script.resuming(edits)) for edits in edited]
+        outcomes = self.program.run(resumed, seconds, inputs)
         for label, outcome in zip(new, outcomes, strict=False):
             if outcome not in read:
                 read[outcome] = Outcome(grids := grids_in(outcome))
@@ -98,10 +106,11 @@ class Replays:
         return Edit("", "seed", tuple(changes), (0, 0))
 
     def _inputs(
-        self, request: Request, steps: Sequence[int], described: Sequence[str] = ()
+        self, request: Request, steps: Sequence[int], described: Sequence[str] = (), label: str = ""
     ) -> dict[str, Any]:
         settings = {
             "folder": self._folder,
+            "request": self._folder + label,
             "seed": request.seed,
             "steps": np.array(steps, dtype=int),
             "given": dict(request.given),
@@ -109,7 +118,7 @@ class Replays:
             "described": list(described),
         }
         if self.key.script.language == "r":
-            return {".settings": settings | {"helpers": _HELPERS}}
+            return {".settings": settings | _R_CODE}
         return {"_settings": settings}
 
 

@@ -2,6 +2,7 @@
 
 ``k <- 3`` becomes ``.step(4, {k <- 3}); .step(4, {k <- .put("k", k)})``. A step runs only if it is
 asked for, and an error ends that step alone. ``.put`` gives the student's value if there is one.
+Each of the two stands behind ``.is_due``, so that a run can begin at its first edit: resuming.py.
 """
 
 import functools
@@ -12,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 from parity.replay.dependencies import Usage, usage_of
-from parity.replay.edits import Change, changed
+from parity.replay.edits import Change, Edit, changed
 from parity.replay.parsing import parse
 from parity.replay.syntax import Language, Syntax, line_of
 
@@ -21,13 +22,17 @@ Span = tuple[int, int]
 SEEDING = {"set.seed", "seed", "default_rng", "RandomState", "RNG"}
 RESULT = {"r": ".result()", "python": "_key.result(globals())"}
 _OPENING = {
-    "r": "eval(str2expression(.settings$helpers))\n",  # in_r.R, which is thus never edited
+    # resuming.R, which runs in_r.R. They come as data, and are thus never edited.
+    "r": 'if (!exists(".resume")) eval(str2expression(.settings$resuming), attach(NULL))\n'
+    ".resume(0)\n",
     "python": "from parity.grading.keys.in_python import KeyRun as _Key\n"
-    "_key, __name__ = _Key(_settings), '__main__'\n",
+    "from parity.grading.keys.resuming import ResumedRun as _Resumed\n"
+    "_key, __name__ = _Key(_settings), '__main__'\n"
+    "_resumed = _Resumed(_settings, globals(), 0)\n",
 }
 _STEP = {
-    "r": (".step({0}, {{\n", "\n})\n"),
-    "python": ("if _key.runs({0}):\n with _key.step({0}):\n  ", "\n"),
+    "r": ("if (.is_due({1})) .step({0}, {{\n", "\n})\n"),
+    "python": ("if _resumed.is_due({1}) and _key.runs({0}):\n with _key.step({0}):\n  ", "\n"),
 }
 _PUT = {"r": ("{0} <- ", '.put("{0}", {0})'), "python": ("{0} = ", '_key.put("{0}", {0})')}
 _LEFT_OUT = {"setwd", "chdir", "install.packages", "rm", "View"}
@@ -58,6 +63,14 @@ class KeyScript:
     language: Language
     code: str
     steps: tuple[Step, ...]
+    places: tuple[int, ...]  # the offsets at which a run can begin
+
+    def resuming(self, edits: Iterable[Edit]) -> Edit:
+        """The further edit that tells a run where the first of these is."""
+        first = min((change.start for edit in edits for change in edit.changes), default=0)
+        place = max((place for place in self.places if place < first), default=0)
+        at = _OPENING[self.language].rindex("0")
+        return Edit("", "resuming", (Change(at, at + 1, str(place)),), (0, 0))
 
     def needed_for(self, names: Iterable[str], before: int | None = None) -> tuple[int, ...]:
         """The steps on which these variables depend, at the end or ``before`` a step."""
@@ -115,7 +128,7 @@ def rewritten(
     text: str, language: Language, answers: Collection[str], files: Collection[str]
 ) -> KeyScript:
     text = _with_plain_paths(text.replace("\r\n", "\n"), language, files)
-    code, steps = _OPENING[language], list[Step]()
+    code, steps, places = _OPENING[language], list[Step](), list[int]()
     for node, start in _statements(text, language):
         source = text[start : node.end]
         # A Python statement may stand in brackets, which its node leaves out.
@@ -123,15 +136,18 @@ def rewritten(
         usage = usage_of(f"({source})" if is_call else source, language)
         shows = bool(_SHOWING.fullmatch(node.called)) and not usage.assigns
         sets = frozenset(() if shows else usage.assigns | usage.changes | usage.looped)
-        before, after = _STEP[language][0].format(len(steps)), _STEP[language][1]
+        before, after = _STEP[language]
         source = _indented(text, node, start) if language == "python" else source
-        span = len(code) + len(before), len(code) + len(before) + len(source)
-        code += before + source + after
+        places.append(len(code))
+        code += before.format(len(steps), places[-1])
+        span = len(code), len(code) + len(source)
+        code += source + after
         puts = {}
         for name in sorted(sets & set(answers)):
             if not is_call or source.startswith(f"{name}."):
                 target, value = (piece.format(name) for piece in _PUT[language])
-                code += before + target
+                places.append(len(code))
+                code += before.format(len(steps), places[-1]) + target
                 puts[name] = len(code), len(code) + len(value)
                 code += value + after
         acting = _PREPARING.union(*(step.sets for step in steps if step.usage.is_function))
@@ -141,7 +157,7 @@ def rewritten(
         last_call = node.children[-1].called if node.children else ""
         line = line_of(text, start)
         steps.append(Step(span, line, usage, sets, puts, prepares, is_bare, last_call))
-    return KeyScript(language, code, tuple(steps))
+    return KeyScript(language, code, tuple(steps), tuple(places))
 
 
 def _statements(text: str, language: Language) -> Iterator[tuple[Syntax, int]]:
