@@ -12,7 +12,7 @@ from pyimpl._threads import thread_map
 from pyimpl._types import Floats, Ints, Labels
 from pyimpl.pls.folds import Folds, Sample, by_subtraction, from_rows
 from pyimpl.pls.labels import Responses, counts
-from pyimpl.pls.solvers import Solver
+from pyimpl.pls.solvers import Components, Solver
 
 _BATCH_ENTRIES = 2**15  # small folds are solved together, which saves Python's overhead
 _THREADED_WORK = 1_500_000  # folds x rows x columns x the smaller of the two: about 3 ms
@@ -82,13 +82,24 @@ class CrossValidation:
             yield from self._folds(batch[len(batch) // 2 :])
 
     def _fit(self, held: Ints, folds: Folds) -> HeldOut:
+        y = folds.training.y.copy()
         components = self.solver(folds.training, self.ncomp)
         scores = folds.held_x @ components.projection.mT
         predictions = scores[..., None] * components.y_loadings[:, None]
         predictions.cumsum(axis=2, out=predictions)
         predictions += folds.y_shift[:, None, None]
         n_existing = int(np.count_nonzero(components.score_ss.min(axis=0)))
-        return HeldOut(held, predictions, components.rss()[:, 1:], n_existing)
+        return HeldOut(
+            held, predictions, _training_rss(folds.training.x, y, components), n_existing
+        )
+
+
+def _training_rss(x: Floats, y: Floats, components: Components) -> Floats:
+    """(n_folds, ncomp, n_responses), of predictions from the slopes."""
+    if components.scores is None:
+        return components.rss()[:, 1:]
+    steps = (x @ components.projection.mT)[..., None] * components.y_loadings[:, None]
+    return np.square(y[:, :, None] - steps.cumsum(axis=2)).sum(axis=1)
 
 
 class Validation(Result):

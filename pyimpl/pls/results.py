@@ -80,7 +80,10 @@ class Mvr(Result):
 
     @property
     def scores(self) -> pd.DataFrame:
-        return self.predict(type="scores")
+        own = self._components.scores
+        return (
+            self.predict(type="scores") if own is None else frame(own[0], self._rows, self._names)
+        )
 
     @property
     def loadings(self) -> pd.DataFrame:
@@ -173,12 +176,13 @@ class Mvr(Result):
         return self._responses.tables(self._predict(new.values, used), new.rows, labels)
 
     def fitted(self, ncomp: Counts = None) -> Table:
-        return self.predict(None, ncomp)
+        chosen, labels = self._chosen(ncomp)
+        return self._responses.tables(self._fitted(chosen), self._rows, labels)
 
     def residuals(self, ncomp: Counts = None) -> Table:
         chosen, labels = self._chosen(ncomp)
-        fitted = self._predict(self._sample.x, np.arange(self.ncomp)[:, None] < chosen)
-        return self._responses.tables(self._sample.y[:, None] - fitted, self._rows, labels)
+        residuals = self._sample.y[:, None] - self._fitted(chosen)
+        return self._responses.tables(residuals, self._rows, labels)
 
     def vcov(self, ncomp: int | None = None) -> pd.DataFrame:
         """The covariances of the slopes of PCR, with its components taken as given."""
@@ -321,6 +325,13 @@ class Mvr(Result):
         predicted = predicted.reshape(len(x), *slopes.shape[1:])
         predicted += self._y_means
         return predicted
+
+    def _fitted(self, chosen: Ints) -> Floats:
+        used, parts = np.arange(self.ncomp)[:, None] < chosen, self._components
+        if parts.scores is None:
+            return self._predict(self._sample.x, used)
+        shares = used[:, :, None] * parts.y_loadings[0][:, None]
+        return np.tensordot(parts.scores[0], shares, 1) + self._y_means
 
     def _measured_and_predicted(self, kind: str, newdata: Any, newy: Any) -> tuple[Floats, Floats]:
         """For "train", "validation" or "test", with 1 to ``ncomp`` components."""

@@ -23,8 +23,10 @@ from pyimpl.pls.solvers import DEPENDENT, Components, Problems
 _SETTLED = np.finfo(np.float64).eps ** 0.5  # the sum of the scores' relative changes
 _MOST_ITERATIONS = 100
 
-# From x, y and S, a c of any length for each fit: (n_fits, n_responses, 1).
-Direction: TypeAlias = Callable[[Floats, Floats, Floats], Floats]
+Scores: TypeAlias = Callable[[Floats], Floats]  # what is left of x, times some weights
+# From the scores, y and S, a c of any length for each fit: (n_fits, n_responses, 1). And the c that
+# the y scores follow, which is one iteration further if the iterations ran out.
+Direction: TypeAlias = Callable[[Scores, Floats, Floats], tuple[Floats, Floats]]
 
 
 def kernel(problems: Problems, ncomp: int) -> Components:
@@ -36,18 +38,19 @@ def simpls(problems: Problems, ncomp: int) -> Components:
 
 
 def orthogonal_scores(problems: Problems, ncomp: int) -> Components:
-    def direction(x: Floats, y: Floats, products: Floats) -> Floats:
+    def direction(scores_of: Scores, y: Floats, products: Floats) -> tuple[Floats, Floats]:
         longest = np.eye(y.shape[2])[column_norms(y).argmax(axis=1), :, None]
-        return _iterated(x, products, longest, products.mT @ products, unit_scores=False)
+        return _iterated(scores_of, products, longest, products.mT @ products, unit_scores=False)
 
     return _extract(problems, ncomp, direction)
 
 
 def wide_kernel(problems: Problems, ncomp: int) -> Components:
-    def direction(x: Floats, y: Floats, products: Floats) -> Floats:
+    def direction(scores_of: Scores, y: Floats, products: Floats) -> tuple[Floats, Floats]:
         step = products.mT @ products
         step /= np.abs(step).max(axis=(1, 2), keepdims=True).clip(np.finfo(np.float64).tiny)
-        return _iterated(x, products, step @ y.mT @ y[:, :, :1], step @ step, unit_scores=True)
+        first = step @ y.mT @ y[:, :, :1]
+        return _iterated(scores_of, products, first, step @ step, unit_scores=True)
 
     return _extract(problems, ncomp, direction, weights_lead=True)
 
@@ -61,59 +64,69 @@ def _extract(
     weights_lead: bool = False,  # they are one iteration ahead of the scores
 ) -> Components:
     x, y, sizes = problems
-    n_fits, _, n_columns = x.shape
+    n_fits, n_rows, n_columns = x.shape
     weights, projection, loadings, basis = np.zeros((4, n_fits, ncomp, n_columns))
     y_loadings, mixes = np.zeros((2, n_fits, ncomp, y.shape[2]))
-    score_ss = np.zeros((n_fits, ncomp))
+    score_ss, unit_scores = np.zeros((n_fits, ncomp)), np.zeros((n_fits, ncomp, n_rows))
     exists = np.ones((n_fits, 1, 1), dtype=bool)
+
+    def scores_of(columns: Floats) -> Floats:
+        return _orthogonal(x @ columns, unit_scores[:, :a])
+
     for a in range(ncomp):
-        products = _orthogonal(x.mT @ y, basis[:, :a])
-        mix = _unit(direction(x, y, products))
+        products = _orthogonal((y.mT @ x).mT, basis[:, :a])
+        mix, y_mix = map(_unit, direction(scores_of, y, products))
         weight = _unit(products @ mix)
-        scores = x @ weight
+        scores = scores_of(weight)
         if weights_lead:
-            weight = _unit(products @ (y.mT @ scores))
-            reach = scores.mT @ (x @ weight)
-            scores *= reach / np.where(reach > 0, scores.mT @ scores, 1)
+            along = y.mT @ scores
+            weight = _unit(products @ along)
+            scores *= _ratio(column_norms(products @ along)[:, None], along.mT @ along)
         undeflated = weight - projection[:, :a].mT @ (loadings[:, :a] @ weight)
         size = scores.mT @ scores
-        exists &= size > (DEPENDENT * column_norms(undeflated * sizes[:, :, None]))[:, None] ** 2
+        terms = np.maximum(np.abs(weight), np.abs(undeflated)) * sizes[:, :, None]
+        exists &= size > (DEPENDENT * column_norms(terms))[:, None] ** 2
         shares = scores.mT * (exists / np.where(exists, size, 1))
         loading, y_loading = shares @ x, shares @ y
-        x -= scores * loading
         y -= scores * y_loading
+        if weights_lead:
+            undeflated = _ratio(undeflated, loading @ weight)
         weights[:, a], projection[:, a] = (weight * exists)[..., 0], (undeflated * exists)[..., 0]
         loadings[:, a], y_loadings[:, a] = loading[:, 0], y_loading[:, 0]
-        score_ss[:, a], mixes[:, a] = (size * exists)[:, 0, 0], (mix * exists)[..., 0]
-        spent = _unit(_orthogonal(loading.mT, basis[:, :a])) if off_loadings else weight
-        basis[:, a] = spent[..., 0]
-    rss = column_norms(y) ** 2
-    y_weights = None if weights_lead else mixes
-    return Components(weights, projection, loadings, y_loadings, score_ss, rss, y_weights)
+        score_ss[:, a], mixes[:, a] = (size * exists)[:, 0, 0], (y_mix * exists)[..., 0]
+        unit_scores[:, a] = (shares * np.sqrt(size))[:, 0]
+        if not weights_lead:  # or else they are only nearly orthogonal
+            spent = _unit(_orthogonal(loading.mT, basis[:, :a])) if off_loadings else weight
+            basis[:, a] = spent[..., 0]
+    found = Components(weights, projection, loadings, y_loadings, score_ss, column_norms(y) ** 2)
+    if weights_lead:
+        return found._replace(scores=unit_scores.mT * np.sqrt(score_ss[:, None]))
+    return found._replace(y_weights=mixes)
 
 
-def _exact(x: Floats, y: Floats, products: Floats) -> Floats:
+def _exact(scores_of: Scores, y: Floats, products: Floats) -> tuple[Floats, Floats]:
     """With its largest entry positive. In R, rounding decides the sign."""
     mix = np.linalg.eigh(products.mT @ products)[1][:, :, -1:]
-    return mix * np.sign(np.take_along_axis(mix, np.abs(mix).argmax(axis=1)[:, None], axis=1))
+    mix *= np.sign(np.take_along_axis(mix, np.abs(mix).argmax(axis=1)[:, None], axis=1))
+    return mix, mix
 
 
 def _iterated(
-    x: Floats, products: Floats, mix: Floats, step: Floats, *, unit_scores: bool
-) -> Floats:
+    scores_of: Scores, products: Floats, mix: Floats, step: Floats, *, unit_scores: bool
+) -> tuple[Floats, Floats]:
     """Multiply the ``mix`` of responses by ``step`` until the scores settle."""
-    scores_of, last = x @ products, np.zeros((*x.shape[:2], 1))
-    moving = np.ones((len(x), 1, 1), dtype=bool)
+    of_each = scores_of(products)
+    last, moving = np.zeros((*of_each.shape[:2], 1)), np.ones((len(mix), 1, 1), dtype=bool)
     for _ in range(_MOST_ITERATIONS):
-        weight, scores = products @ mix, scores_of @ mix
+        weight, scores = products @ mix, of_each @ mix
         with np.errstate(invalid="ignore", divide="ignore"):
             scores /= column_norms(scores if unit_scores else weight)[:, None]
             moving &= np.nansum(np.abs((scores - last) / scores), axis=1, keepdims=True) >= _SETTLED
         if not moving.any():
-            return mix
+            return mix, mix
         final, mix, last = mix, np.where(moving, _unit(step @ mix), mix), scores
     warn(f"a component did not converge in {_MOST_ITERATIONS} iterations: use method='kernelpls'")
-    return final
+    return final, mix
 
 
 def _orthogonal(columns: Floats, basis: Floats) -> Floats:
@@ -124,5 +137,8 @@ def _orthogonal(columns: Floats, basis: Floats) -> Floats:
 
 
 def _unit(vectors: Floats) -> Floats:
-    lengths = column_norms(vectors)[:, None]
-    return vectors / np.where(lengths > 0, lengths, 1)
+    return _ratio(vectors, column_norms(vectors)[:, None])
+
+
+def _ratio(values: Floats, divisors: Floats) -> Floats:
+    return values / np.where(divisors > 0, divisors, 1)

@@ -34,6 +34,9 @@ class Components(NamedTuple):
     score_ss: Floats  # (n_fits, ncomp): each score's sum of squares
     last_rss: Floats  # (n_fits, n_responses)
     y_weights: Floats | None = None  # the mix of responses behind each weight, if not y_loadings
+    # (n_fits, n_rows, ncomp), if the algorithm's own are only nearly x @ projection.T. Then the
+    # fitted values and the RSS are theirs, and x is left as it was.
+    scores: Floats | None = None
 
     def rss(self) -> Floats:
         """(n_fits, ncomp + 1, n_responses), from none. Summed from the end, so nothing cancels."""

@@ -182,6 +182,14 @@ def shared_cases(method: str) -> list[Case]:
     ]
 
 
+def near_tie() -> dict[str, Any]:
+    """Two directions that explain y almost equally well, so iterations cannot tell them apart."""
+    x = np.random.RandomState(1).normal(size=(16, 5)).round(3)
+    centred = x - x.mean(axis=0)
+    y = np.linalg.pinv(centred).T[:, :3] @ [[9, 0.02, 0], [0.02, 9, 0], [0, 0, 4]]
+    return {"X": pd.DataFrame(x).add_prefix("x"), "Y": pd.DataFrame(y.round(3)).add_prefix("y")}
+
+
 def draw_matrices(method: str, random: np.random.Generator) -> Case:
     rows, columns = int(random.choice([15, 30, 80])), int(random.choice([2, 5, 12, 40]))
     x = simulated(random, rows=rows, columns=columns, spread=0.5)["x"]
@@ -253,6 +261,10 @@ PLSR_CASES = [
             ("oliveoil", "sensory ~ chemical", oliveoil, {"scale": True}),
             ("spectra", "octane ~ NIR", gasoline, {}),
         ]
+    ),
+    *(
+        matrix_case("plsr", f"{method}-unconverged", "Y ~ X", near_tie, _FOUR | {"method": method})
+        for method in ("widekernelpls", "oscorespls")
     ),
     replace(
         matrix_case("plsr", "simpls-unscaled", "sensory ~ chemical", oliveoil, _SIMPLS),
