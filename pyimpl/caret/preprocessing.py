@@ -76,7 +76,7 @@ class PreProcess(Result):
     def rotation(self) -> pd.DataFrame | None:
         if "pca" not in self._learnt:
             return None
-        return frame(self._learnt["pca"], self._kept, self._new_columns)
+        return frame(self._learnt["pca"], self._kept, numbered("PC", self._learnt["pca"].shape[1]))
 
     def predict(self, newdata: MatrixLike) -> pd.DataFrame:
         """New rows after the steps."""
@@ -122,6 +122,7 @@ def pre_process(
     method : str or list of str
         Any of "zv", "nzv", "BoxCox", "center", "scale", "range", "pca" and "spatialSign", which
         apply in that order. The last two imply "center" and "scale", unless there is "range".
+        Together, as in caret, they give the signs of the columns and then the components.
     thresh : float
         The share of the variance that "pca" keeps, with at least two components.
     pca_comp : int, optional
@@ -192,6 +193,8 @@ def learn(
             kept = new_columns = kept[value]
         elif step == "pca":
             new_columns = numbered("PC", value.shape[1])
+            if "spatialSign" in steps.names:  # as in caret, which gives the signs of the originals
+                new_columns, change = kept.append(new_columns), functools.partial(_beside, change)
         learnt[step], x = value, change(x)
         changes.append(change)
     fitted = PreProcess(tuple(learnt), columns, labelled, kept, new_columns, tuple(changes), learnt)
@@ -280,9 +283,15 @@ def _rotated(rotation: Floats, x: Floats) -> Floats:
     return x @ rotation
 
 
-def _onto_sphere(x: Floats) -> Floats:
-    lengths = np.linalg.norm(x, axis=1, keepdims=True)
-    return x / np.where(lengths > 0, lengths, 1)
+def _beside(change: Change, x: Floats) -> Floats:
+    return np.hstack([x, change(x)])
+
+
+def _onto_sphere(x: Floats, width: int | None = None) -> Floats:
+    """The first ``width`` columns."""
+    lengths = np.linalg.norm(x[:, :width], axis=1, keepdims=True)
+    x[:, :width] /= np.where(lengths > 0, lengths, 1)
+    return x
 
 
 # Each gives what it learnt, and the change that it makes to rows.
@@ -294,5 +303,5 @@ _LEARNERS: dict[str, Callable[[Floats, Labels, Steps], tuple[Any, Change]]] = {
     "scale": _scale,
     "range": _range,
     "pca": _pca,
-    "spatialSign": lambda *_: (None, _onto_sphere),
+    "spatialSign": lambda x, kept, _: (None, functools.partial(_onto_sphere, width=len(kept))),
 }

@@ -29,7 +29,10 @@ ONE_SE = {"selectionFunction": "oneSE"}
 ROC = {"classProbs": True, "summaryFunction": "twoClassSummary"}
 LOG_LOSS = {"classProbs": True, "summaryFunction": "mnLogLoss"}
 NONE = {"method": "none"}
-RESHAPING = [["range"], ["pca"], ["BoxCox"], ["nzv", "spatialSign"], ["zv", "range", "pca"]]
+RESHAPING = [
+    *(["range"], ["pca"], ["BoxCox"], ["nzv", "spatialSign"]),
+    *(["zv", "range", "pca"], ["pca", "spatialSign"]),
+]
 STANDARDISE = ["center", "scale"]
 REFIT = DEFINITIONS + r_script(__file__, "refit.R")
 LEAPS = ["leapForward", "leapBackward", "leapSeq"]
@@ -76,7 +79,7 @@ def draw_classes(random: np.random.Generator) -> Case:
     if control.get("method") != "none":
         options["tuneLength"] = int(random.integers(1, 4))
     if random.random() < 0.5:
-        options["preProcess"] = [STANDARDISE, *RESHAPING][random.integers(6)]
+        options["preProcess"] = _draw_steps(random, inputs["x"])
     drawn = case("draw", method, lambda: inputs, control, **options)
     # Without resampling, caret finds its own plsda only if it is attached.
     return replace(drawn, r=f"library(caret)\n{drawn.r}", row_order_matters=True)
@@ -103,8 +106,24 @@ def draw(random: np.random.Generator) -> Case:
     if control is not LOOCV and not may_be_undefined and random.random() < 0.4:
         control = control | ONE_SE
     if random.random() < 0.4:
-        options["preProcess"] = [["center"], ["scale"], STANDARDISE][random.integers(3)]
+        # Some steps leave fewer columns than a grid of sizes asks for.
+        any_step = method in ("glmnet", "lm") and not wide
+        plain = [["center"], ["scale"], STANDARDISE][random.integers(3)]
+        options["preProcess"] = _draw_steps(random, inputs["x"]) if any_step else plain
     return replace(case("draw", method, lambda: inputs, control, **options), row_order_matters=True)
+
+
+def _draw_steps(random: np.random.Generator, x: pd.DataFrame) -> list[str]:
+    """Steps of pre-processing. ``x`` is given columns for them to act on."""
+    scaling = [[], STANDARDISE, ["range"], ["BoxCox"], ["BoxCox", *STANDARDISE]][random.integers(5)]
+    steps = [step for step in ("zv", "nzv", "pca", "spatialSign") if random.random() < 0.3]
+    for name in x.columns[:2] if "BoxCox" in scaling else []:
+        x[name] = np.exp(x[name] / x[name].std() / 2) ** random.uniform(0.2, 1) + random.random()
+    if "nzv" in steps:
+        x["rare"] = 1.0 * (random.permutation(len(x)) < random.integers(1, 8))
+    if "zv" in steps:
+        x["constant"] = 2.5
+    return scaling + steps or STANDARDISE
 
 
 def _draw_grid(random: np.random.Generator, method: str, most: int, sd: float) -> dict[str, Any]:
