@@ -6,6 +6,8 @@ two parallelograms and two exponential tails, and is kept if it lies under the p
 
 import math
 
+import numpy as np
+
 from pyimpl._kernels import kernel
 from pyimpl._types import Floats, Ints
 from pyimpl.rng.kernels.twister import State, uniform
@@ -14,16 +16,18 @@ _SMALL_MEAN, _MOST_BY_INVERSION = 30.0, 111
 _NEAR_THE_MODE = 20
 
 
-@kernel(allocates=False)
-def _by_inversion(state: State, n: int, p: float, at_zero: float) -> int:
-    odds = p / (1 - p)
+@kernel(allocates=False, inline=True)
+def _by_inversion(state: State, n: int, p: float, masses: Floats, known: int) -> tuple[int, int]:
+    """The draw, and how many of the ``masses`` are now known."""
     while True:
-        u, mass = uniform(state), at_zero
-        for count in range(_MOST_BY_INVERSION + 1):
-            if u < mass:
-                return count
-            u -= mass
-            mass *= odds * (n + 1) / (count + 1) - odds
+        u = uniform(state)
+        for count in range(masses.size):
+            if count == known:
+                odds, known = p / (1 - p), known + 1
+                masses[count] = masses[count - 1] * (odds * (n + 1) / count - odds)
+            if u < masses[count]:
+                return count, known
+            u -= masses[count]
 
 
 @kernel(allocates=False)
@@ -78,11 +82,12 @@ def _by_rejection(state: State, n: int, p: float) -> int:
             return int(x)
 
 
-@kernel(allocates=False)
+@kernel()
 def fill_binomial(state: State, draws: Ints, sizes: Floats, chances: Floats) -> None:
-    last_n, last_p, at_zero = 0, 0.0, 1.0
+    """Each parameter is one number, or one for each draw."""
+    last_n, last_p, masses, known = 0, 0.0, np.empty(_MOST_BY_INVERSION + 1), 0
     for i in range(draws.size):
-        n, chance = int(sizes[i % sizes.size]), chances[i % chances.size]
+        n, chance = int(sizes[min(i, sizes.size - 1)]), chances[min(i, chances.size - 1)]
         p = min(chance, 1 - chance)
         if n * p == 0:
             rarer = 0
@@ -90,6 +95,6 @@ def fill_binomial(state: State, draws: Ints, sizes: Floats, chances: Floats) -> 
             rarer = _by_rejection(state, n, p)
         else:
             if n != last_n or p != last_p:
-                last_n, last_p, at_zero = n, p, (1 - p) ** n
-            rarer = _by_inversion(state, n, p, at_zero)
+                last_n, last_p, masses[0], known = n, p, (1 - p) ** n, 1
+            rarer, known = _by_inversion(state, n, p, masses, known)
         draws[i] = n - rarer if chance > 0.5 else rarer

@@ -10,14 +10,15 @@ from pyimpl.rng.kernels.twister import State, uniform
 
 _LOG_2 = math.log(2)
 _LADDER = np.cumsum([_LOG_2**k / math.factorial(k) for k in range(1, 16)] + [1.0])
+_MULTIPLES = np.cumsum([0.0] + [_LOG_2] * 34)  # rounded as a running total is
 
 
 @kernel(allocates=False)
 def exponential(state: State) -> float:
-    whole, u = 0.0, 2 * uniform(state)
-    while u <= 1:  # each leading zero bit adds log 2
-        whole, u = whole + _LOG_2, 2 * u
-    u -= 1
+    u = uniform(state)
+    # Each doubling that leaves u at most 1 adds log 2. A loop's end would be mispredicted.
+    zeros = 1022 - ((np.float64(u).view(np.int64) - 1) >> 52)
+    whole, u = _MULTIPLES[zeros], u * (2 << zeros) - 1
     if u <= _LOG_2:
         return whole + u
     least, step = uniform(state), 0

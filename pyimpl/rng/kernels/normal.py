@@ -44,7 +44,7 @@ _FAR_TAIL_BOTTOM = (
 # fmt: on
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inline=True)
 def polynomial(coefficients: tuple[float, ...], x: float) -> float:
     total = coefficients[0]
     for i in range(1, len(coefficients)):
@@ -52,7 +52,7 @@ def polynomial(coefficients: tuple[float, ...], x: float) -> float:
     return total
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inline=True)
 def normal_quantile(p: float) -> float:
     q = p - 0.5
     if abs(q) <= 0.425:
@@ -66,7 +66,7 @@ def normal_quantile(p: float) -> float:
     return math.copysign(size, q)
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inline=True)
 def normal(state: State) -> float:
     leading = int(2.0**27 * uniform(state))  # one uniform has too few bits for the tails
     return normal_quantile((leading + uniform(state)) / 2.0**27)

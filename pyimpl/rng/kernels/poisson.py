@@ -59,7 +59,7 @@ def _masses(count: float, mean: float) -> tuple[float, float]:
     )
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inline=True)
 def _from_a_normal(state: State, mean: float) -> float:
     sd = math.sqrt(mean)
     count = float(math.floor(mean + sd * normal(state)))
@@ -84,9 +84,10 @@ def _from_a_normal(state: State, mean: float) -> float:
 
 @kernel(allocates=False)
 def fill_poisson(state: State, draws: Ints, means: Floats) -> None:
+    """``means`` is one number, or one for each draw."""
     last, at_zero = 0.0, 1.0
     for i in range(draws.size):
-        mean = means[i % means.size]
+        mean = means[min(i, means.size - 1)]
         if mean >= _SMALL_MEAN:
             draws[i] = _from_a_normal(state, mean)
             continue

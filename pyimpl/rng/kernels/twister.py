@@ -46,7 +46,7 @@ def _next_key(state: State) -> None:
     state[KEY - 1] = _twist(state[KEY - 1], state[0], state[_LAG - 1])
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inline=True)
 def word(state: State) -> int:
     """The next 32 random bits."""
     position = np.int64(state[KEY])
@@ -61,7 +61,7 @@ def word(state: State) -> int:
     return bits ^ (bits >> 18)  # type: ignore[return-value]
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inline=True)
 def uniform(state: State) -> float:
     return max(word(state) * 2.0**-32, _ZERO_WORD)
 

@@ -8,7 +8,7 @@ from pyimpl._types import Ints
 from pyimpl.rng.kernels.twister import State, uniform, word
 
 
-@kernel(allocates=False)
+@kernel(allocates=False, inline=True)
 def index_below(state: State, n: int, bits: int) -> int:
     if bits < 0:
         fraction = uniform(state)
@@ -51,11 +51,13 @@ def draw_distinct(state: State, drawn: Ints, n: int, bits: int, seen: Ints) -> N
     """Without replacement, by discarding repeats. ``seen`` is a hash table: 2^k zeros."""
     count, mask = 0, seen.size - 1
     while count < drawn.size:
-        index = index_below(state, n, bits)
-        slot = (index ^ (index >> 21)) & mask
-        while seen[slot] != 0 and seen[slot] != index + 1:
-            slot = (slot + 1) & mask
-        if seen[slot] == 0:
-            seen[slot] = index + 1
-            drawn[count] = index
-            count += 1
+        # With all that are lacking drawn first, many look-ups can wait for memory at once.
+        draw_indices(state, drawn[count:], n, bits)
+        for index in drawn[count:]:
+            slot = (index ^ (index >> 21)) & mask
+            while seen[slot] != 0 and seen[slot] != index + 1:
+                slot = (slot + 1) & mask
+            if seen[slot] == 0:
+                seen[slot] = index + 1
+                drawn[count] = index
+                count += 1
