@@ -17,8 +17,9 @@ def two_sided_z(z: Floats) -> Floats:
 
 
 def two_sided_t(t: Floats, df: int) -> Floats:
-    one_side = special.stdtr(df, -np.abs(t))
-    return 2 * _or_from_log(one_side, lambda: _log_beta(df / 2, 0.5, t * t / df) - np.log(2))
+    both = 2 * special.stdtr(df, -np.abs(t))
+    # R halves and doubles, which rounds the smallest numbers.
+    return 2 * (_or_from_log(both, lambda: _log_beta(df / 2, 0.5, t * t / df)) / 2)
 
 
 def upper_f(f: Floats, df: Any, df_scale: Any) -> Floats:

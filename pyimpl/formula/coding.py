@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from pyimpl.formula.values import Basis, Factor, Value
 MAX_COLUMNS = 200_000
 MAX_ENTRIES = 2_000_000_000
 MAX_ORDERED_LEVELS = 95  # R's own limit
+_BLOCK_ROWS = 8192  # enough to outweigh the Python that each term costs
 
 
 class ModelMatrix:
@@ -51,6 +52,11 @@ class ModelMatrix:
         for place, plan in self._plans:
             _fill(values[place], [_block(part, self._variables[part.label], rows) for part in plan])
         return values.T
+
+    def by_blocks(self, compute: Callable[[Floats], Floats]) -> Floats:
+        """``compute(values)``, row by row, without ever making all of a long matrix."""
+        starts = range(0, self._n_rows, _BLOCK_ROWS)
+        return np.concatenate([compute(self.block(slice(at, at + _BLOCK_ROWS))) for at in starts])
 
 
 class _Shape(NamedTuple):

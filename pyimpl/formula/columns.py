@@ -3,7 +3,7 @@
 import contextlib
 import difflib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,12 @@ import pandas as pd
 
 from pyimpl._errors import InputError
 from pyimpl._inputs import as_floats, positions
-from pyimpl._types import Ints, Selection
-from pyimpl.formula.expressions import number_text
+from pyimpl._types import Floats, Ints, Selection
+from pyimpl.formula.expressions import Expression, Name, number_text
 from pyimpl.formula.values import Basis, Factor, Value, logical, text
 
 _COPY_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
+_MANY_COLUMNS, _FEW_ROWS = 10, 5_000
 
 
 class Columns:
@@ -31,6 +32,7 @@ class Columns:
         self._labels = (labels.unique(0) if labels.nlevels == 2 else labels).tolist()
         self.names = tuple(map(str, self._labels))
         self.places = {column: place for place, column in enumerate(self.names)}
+        self._read: dict[str, Floats] = {}
         self.repeated = set()
         if len(self.places) < len(self.names):
             self.repeated = {column for column, count in Counter(self.names).items() if count > 1}
@@ -61,7 +63,20 @@ class Columns:
     def array(self, column: str) -> Any:
         return self._entry(column).values
 
+    def read_ahead(self, variables: Iterable[Expression]) -> None:
+        """Read many short columns of numbers at once, since pandas is slow to hand over each."""
+        names = [it.name for it in variables if isinstance(it, Name) and it.name in self.places]
+        is_plain = len(self.places) == self.data.shape[1] and self.data.columns.nlevels == 1
+        if len(names) < _MANY_COLUMNS or len(self.data) > _FEW_ROWS or not is_plain:
+            return
+        plain = [isinstance(it, np.dtype) and it.kind in "fiu" for it in self.data.dtypes.tolist()]
+        names = [name for name in names if plain[self.places[name]]]
+        table = self.data.take([self.places[name] for name in names], axis=1)
+        self._read = dict(zip(names, table.to_numpy(np.float64).T, strict=True))
+
     def __getitem__(self, column: str) -> Value:
+        if column in self._read:
+            return self._read[column]
         entry = self._entry(column)
         if isinstance(entry, pd.DataFrame):
             return self._matrix(entry, column)

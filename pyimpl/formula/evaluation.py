@@ -147,7 +147,7 @@ class _Evaluation:
         return text(np.concatenate([as_strings(part) for part in parts]))
 
     def bind(self, call: Call) -> Basis:
-        columns = [as_numbers(self.value(argument)) for argument in call.arguments]
+        columns = [_codes_or_numbers(self.value(argument)) for argument in call.arguments]
         check_lengths(*columns)
         names = tuple(
             keyword or (argument.name if isinstance(argument, Name) else "")
@@ -160,6 +160,11 @@ class _Evaluation:
         if self.listed + listed > MAX_LISTED:
             raise InputError(f"c() and a:b list more values than the limit of {MAX_LISTED:,}")
         self.listed += int(listed)
+
+
+def _codes_or_numbers(value: Value) -> Floats:
+    is_factor = isinstance(value, Factor) and value.kind in ("factor", "ordered")
+    return as_numbers(FUNCTIONS["as.numeric"](value) if is_factor else value)
 
 
 def _constant(constant: float | str | bool | None) -> Value:

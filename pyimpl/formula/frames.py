@@ -152,6 +152,7 @@ def _evaluate(terms: Terms, columns: Columns) -> tuple[dict[str, Value], dict[st
     """The variables, and apart from them those whose only part is to mark rows as missing."""
     used = {terms.response}.union(*terms.terms)
     variables, markers = {}, {}
+    columns.read_ahead(terms.variables.values())
     for label, expression in terms.variables.items():
         try:
             variables[label] = variable(expression, columns)

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyimpl._errors import InputError
 from pyimpl._inputs import Matrix
+from pyimpl._types import Labels
 from pyimpl.formula.coding import ModelMatrix
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.evaluation import variable
@@ -24,14 +25,19 @@ class Recipe:
 
     def matrix(self, newdata: Any, name: str = "newdata") -> Matrix:
         """All the rows, with the intercept column. One with a missing value has NaN in it."""
+        coded, rows = self.coded(newdata, name)
+        return Matrix(coded.values, rows, coded.columns, labelled=True)
+
+    def coded(self, newdata: Any, name: str = "newdata") -> tuple[ModelMatrix, Labels]:
+        """The same, to be made on demand, and the labels of the rows."""
         columns = Columns(newdata, name)
         rows = columns.data.index
         if len(rows) == 0:
             raise InputError(f"{name} is empty: it has 0 rows")
         labels = dict.fromkeys(label for term in self.terms.terms for label in term)
+        columns.read_ahead(self.terms.variables[label] for label in labels)
         variables = {label: self._variable(label, columns) for label in labels}
-        coded = ModelMatrix(self.terms, variables, len(rows))
-        return Matrix(coded.values, rows, coded.columns, labelled=True)
+        return ModelMatrix(self.terms, variables, len(rows)), rows
 
     def _variable(self, label: str, columns: Columns) -> Value:
         template = self.templates.get(label)

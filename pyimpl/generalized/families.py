@@ -18,6 +18,11 @@ class Observations(NamedTuple):
     weights: Floats  # of a binomial, times the number of trials
     trials: Floats  # of a binomial given as two columns; otherwise ones
     offset: Floats
+    starts_by_trials: bool = True
+
+    def refitted(self) -> "Observations":
+        """For R's tests of terms, which start from the proportions and their weights alone."""
+        return self._replace(starts_by_trials=False)
 
 
 class Variance(NamedTuple):
@@ -109,7 +114,8 @@ class Family:
 
     def start(self, rows: Observations) -> Floats:
         if self.is_binomial:
-            counts = rows.trials if rows.trials.max() > 1 or not rows.trials.all() else rows.weights
+            by_trials = rows.starts_by_trials and (rows.trials != 1).any()
+            counts = rows.trials if by_trials else rows.weights
             return (counts * rows.y + 0.5) / (counts + 1)
         return rows.y + 0.1 if self.name.endswith("poisson") else self.variance.start(rows)
 

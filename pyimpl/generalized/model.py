@@ -23,7 +23,6 @@ from pyimpl.generalized.profiles import profile_bounds
 from pyimpl.generalized.responses import observations
 from pyimpl.generalized.submodels import Submodels
 from pyimpl.generalized.summary import GeneralizedSummary
-from pyimpl.linear import least_squares
 from pyimpl.linear.influence import Influence
 from pyimpl.linear.regression import ExtractedAic, Prediction, Regression
 from pyimpl.linear.rules import Criterion
@@ -139,7 +138,7 @@ class GeneralizedModel(Regression):
             fit = series(self._family.link.mean(eta) if as_mean else eta, rows)
             if not _inputs.flag(se_fit, "se_fit"):
                 return fit
-            errors = self._errors_of_predictor(self._frame.matrix().values if x is None else x)
+            errors = self._errors_of_predictor(x or self._frame.matrix())
             errors *= np.abs(self._family.link.slope(eta)) if as_mean else 1.0
         return Prediction(fit, series(errors, rows), self.df_residual, self._dispersion() ** 0.5)
 
@@ -221,11 +220,10 @@ class GeneralizedModel(Regression):
         return series(values, self._frame.rows[self._iterated.weights > 0])
 
     def _influence(self) -> Influence:
-        weights = self._iterated.weights
-        x = least_squares.weighted(self._frame.matrix().values, weights)
+        x, weights = self._frame.matrix(), self._iterated.weights
         deviance, pearson = (self._residuals(kind)[weights > 0] for kind in ("deviance", "pearson"))
         known = self._family.is_dispersion_known
-        return Influence(self._solution, x, deviance, pearson, self._dispersion(), known)
+        return Influence(self._solution, x, weights, deviance, pearson, self._dispersion(), known)
 
     def _in_family(self, name: str | None, link: str | None) -> "GeneralizedModel":
         """Only to be refitted."""
@@ -235,6 +233,10 @@ class GeneralizedModel(Regression):
             else replace(self._family, link_name=Family.named(self.family, link).link_name)
         )
         return replace(self, _family=family)
+
+    def _for_tests(self) -> "GeneralizedModel":
+        """Only for its ``_models``, all of which then start as R's refits do."""
+        return replace(self, _rows=self._rows.refitted())
 
     def _refit(
         self, source: Source, frame: ModelFrame, terms: Terms, moves: dict[str, Any] | None = None

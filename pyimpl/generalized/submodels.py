@@ -22,7 +22,7 @@ class Submodels:
         self._fitted: dict[bytes, tuple[int, float]] = {}
 
     def select(self, terms: Ints) -> Fits:
-        fit = self._fit(terms)
+        fit = self._fit(terms, self._rows)
         self._terms, self._deviance = terms, fit.deviance
         self._dispersion = self._scale or dispersion(fit, self._rows, self._family)
         self._misfit = self._family.misfit(self._rows, fit.mu, fit.deviance)
@@ -39,7 +39,8 @@ class Submodels:
     def score(self, smaller: Ints, larger: Ints) -> float:
         """Rao's statistic for the terms that ``larger`` adds."""
         x = self._x[:, np.isin(self._assign, larger)]
-        return rao_score(self._fit(smaller), self._rows, self._family, x, intercept=self._intercept)
+        fit = self._fit(smaller, self._rows.refitted())
+        return rao_score(fit, self._rows, self._family, x, intercept=self._intercept)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _neighbours(self, models: list[Ints]) -> Fits:
@@ -54,11 +55,10 @@ class Submodels:
 
     def _rank_and_deviance(self, terms: Ints) -> tuple[int, float]:
         if (key := np.sort(terms).tobytes()) not in self._fitted:
-            self._fit(terms)
+            fit = self._fit(terms, self._rows.refitted())
+            self._fitted[key] = len(fit.solution.kept), fit.deviance
         return self._fitted[key]
 
-    def _fit(self, terms: Ints) -> Iterated:
+    def _fit(self, terms: Ints, rows: Observations) -> Iterated:
         x = self._x[:, np.isin(self._assign, terms)]
-        fit = iterate(x, self._rows, self._family, self._control, intercept=self._intercept)
-        self._fitted[np.sort(terms).tobytes()] = len(fit.solution.kept), fit.deviance
-        return fit
+        return iterate(x, rows, self._family, self._control, intercept=self._intercept)

@@ -105,18 +105,19 @@ def _variance_by_term(fit: Regression) -> pd.DataFrame:
     if solution.is_perfect:
         warn("the fit is perfect, so its F tests are rounding noise")
     assign = fit._frame.matrix().assign[solution.kept]
-    present = np.unique(assign[assign > 0])
-    df = np.append(np.bincount(assign)[present], fit.df_residual)
+    counts, terms = np.bincount(assign), fit.terms
+    present = np.flatnonzero(counts[1:]) + 1
+    df = np.append(counts[present], fit.df_residual)
     squares = np.append(np.bincount(assign, solution.effects**2)[present], solution.rss)
     f, p = f_test(squares, df, fit._dispersion(), fit.df_residual)
     f[-1] = p[-1] = np.nan
     with np.errstate(invalid="ignore", divide="ignore"):
         columns = {"Df": df, "Sum Sq": squares, "Mean Sq": squares / df, "F value": f, "Pr(>F)": p}
-    return pd.DataFrame(columns, [*(fit.terms[term - 1] for term in present), "Residuals"])
+    return pd.DataFrame(columns, [*(terms[term - 1] for term in present), "Residuals"], copy=False)
 
 
 def _deviance_by_term(fit: GeneralizedModel) -> pd.DataFrame:
-    models = fit._models(fit._frame, 0.0)(Design(fit._frame))
+    models = fit._for_tests()._models(fit._frame, 0.0)(Design(fit._frame))
     between = [models.select(np.arange(1, last + 1)) for last in range(1, len(fit.terms))]
     df = [fit.df_null, *(fit.nobs - each.rank[0] for each in between), fit.df_residual]
     left = [fit.null_deviance, *(each.rss[0] for each in between), fit.deviance]

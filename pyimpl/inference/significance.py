@@ -16,8 +16,10 @@ def f_test(change: Floats, df: Floats, scale: Any, df_scale: Any) -> tuple[Float
 
     f = change / df / scale
     f = np.where((df == 0) | (f < 0), np.nan, f)
-    known = upper_chi_squared(f * np.abs(df), np.abs(df))
-    return f, np.where(np.isinf(df_scale), known, upper_f(f, np.abs(df), df_scale))
+    p_values = upper_f(f, np.abs(df), df_scale)
+    if (known := np.isinf(df_scale)).any():
+        p_values = np.where(known, upper_chi_squared(f * np.abs(df), np.abs(df)), p_values)
+    return f, p_values
 
 
 def chi_squared_test(statistic: Floats, df: Floats) -> Floats:

@@ -117,7 +117,8 @@ def add1(
     if not len(adds):
         raise InputError("scope has no term that could be added")
     frame = frame_for(within.upper, fit._source, fit._frame)
-    search = Search(frame, within, terms, "forward", models=fit._models(frame, scale))
+    base = fit._for_tests() if isinstance(fit, GeneralizedModel) else fit
+    search = Search(frame, within, terms, "forward", models=base._models(frame, scale))
     return _table(fit, frame, search, search.weigh(terms, adds[:0], adds), test, scale, k)
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from pyimpl._types import Floats
-from pyimpl.linear.least_squares import Solution
+from pyimpl.formula.coding import ModelMatrix
+from pyimpl.linear.least_squares import Solution, weighted
 
 _FULL_LEVERAGE = 1 - 10 * np.finfo(np.float64).eps  # R takes more than this for 1
 _quietly = np.errstate(divide="ignore", invalid="ignore")
@@ -14,10 +15,11 @@ _quietly = np.errstate(divide="ignore", invalid="ignore")
 
 @dataclass(frozen=True)
 class Influence:
-    """Every array has an entry for each row with positive weight."""
+    """The residuals and the results have an entry for each row with positive weight."""
 
     solution: Solution
-    x: Floats  # the weighted model matrix
+    x: ModelMatrix  # of all rows
+    weights: Floats | None  # of all rows
     residuals: Floats  # weighted; of a glm, deviance residuals
     pearson: Floats
     dispersion: float
@@ -25,8 +27,11 @@ class Influence:
 
     @cached_property
     def leverages(self) -> Floats:
-        leverages = self.solution.leverages(self.x.copy(order="K"))
-        return np.where(leverages >= _FULL_LEVERAGE, 1.0, leverages)
+        leverages = self.x.by_blocks(self.solution.variances)
+        if self.weights is not None:
+            leverages = (self.weights * leverages)[self.weights > 0]
+        leverages[leverages >= _FULL_LEVERAGE] = 1
+        return leverages
 
     @_quietly
     def standardised(self, *, pearson: bool = False) -> Floats:
@@ -52,16 +57,16 @@ class Influence:
 
     @_quietly
     def covratio(self) -> Floats:
-        df = len(self.x) - self._rank
+        df = len(self.residuals) - self._rank
         studentised = self.residuals / (self.sigma_without_each * np.sqrt(self._slack))
         return 1 / (self._slack * ((df - 1 + studentised**2) / df) ** self._rank)
 
     def dfbeta(self) -> Floats:
-        inverse = self.solution.inverse()
-        return self.x[:, self.solution.kept] @ (inverse @ inverse.T) * self._left_out[:, None]
+        x, inverse = weighted(self.x.values, self.weights), self.solution.inverse
+        return x[:, self.solution.kept] @ (inverse @ inverse.T) * self._left_out[:, None]
 
     def errors_without_each(self) -> Floats:
-        return np.outer(self.sigma_without_each, np.linalg.norm(self.solution.inverse(), axis=1))
+        return np.outer(self.sigma_without_each, self.solution.standard_errors(1.0))
 
     @property
     def _rank(self) -> int:
@@ -79,4 +84,4 @@ class Influence:
     @property
     def sigma_without_each(self) -> Floats:
         rest = self.residuals @ self.residuals - self.residuals * self._left_out
-        return np.sqrt(rest / (len(self.x) - self._rank - 1))
+        return np.sqrt(rest / (len(self.residuals) - self._rank - 1))

@@ -1,5 +1,6 @@
 """Least squares on arrays, by a triangular factor, with R's rule for aliased columns."""
 
+import functools
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -60,28 +61,29 @@ class Solution:
         kept = x if len(self.kept) == self.factor.shape[1] else x[:, self.kept[first:] - first]
         return kept @ self.coefficients[first:] + (self.coefficients[0] if first else 0.0)
 
+    @functools.cached_property
     def inverse(self) -> Floats:
-        """The inverse of the triangle."""
+        """The inverse of the triangle. Never write to it."""
         return _back_substitute(self._kept_columns(self.factor), np.eye(len(self.kept)))
 
-    def leverages(self, weighted_x: Floats) -> Floats:
-        """``weighted_x`` is overwritten."""
-        from scipy.linalg.blas import dtrmm
+    def standard_errors(self, dispersion: float) -> Floats:
+        """Of the coefficients that are kept."""
+        return np.sqrt(dispersion) * np.sqrt(np.vecdot(self.inverse, self.inverse))
 
-        if len(self.kept) == 0:
-            return np.zeros(len(weighted_x))
-        kept = self._kept_columns(weighted_x)
+    def variances(self, x: Floats) -> Floats:
+        """Of the prediction for each row, at a dispersion of 1. ``x`` is overwritten."""
+        kept = self._kept_columns(x)
         if kept.size <= THREADED_ENTRIES:  # dtrmm would wake BLAS's threads
-            basis = kept @ self.inverse()
+            basis = kept @ self.inverse
         else:
-            basis = dtrmm(1.0, self.inverse(), kept, side=1, overwrite_b=True)
-        return np.minimum(np.einsum("ij,ij->i", basis, basis), 1.0)
+            from scipy.linalg.blas import dtrmm
+
+            basis = dtrmm(1.0, self.inverse, kept, side=1, overwrite_b=True)
+        return np.einsum("ij,ij->i", basis, basis)
 
     @np.errstate(invalid="ignore")
     def breaks_aliasing(self, x: Floats) -> bool:
         """Whether some row lacks the relations that made columns aliased."""
-        if len(self.kept) == x.shape[1]:
-            return False
         relations = _back_substitute(self._kept_columns(self.factor), self.factor)
         kept = self._kept_columns(x)
         sizes = np.abs(kept) @ np.abs(relations) + column_lengths(self.factor) * ALIAS_TOLERANCE

@@ -84,7 +84,7 @@ class LinearModel(Regression):
         fit: Any = series(predicted, rows)
         if interval == "none" and not _inputs.flag(se_fit, "se_fit"):
             return fit
-        errors = self._errors_of_predictor(self._frame.matrix().values if x is None else x)
+        errors = self._errors_of_predictor(x or self._frame.matrix())
         if interval != "none":
             variances = errors**2
             if interval == "prediction":
@@ -109,7 +109,7 @@ class LinearModel(Regression):
         restricted, weights = _inputs.flag(reml, "reml"), log_weights(self._frame)
         n = self.df_residual if restricted else self.nobs
         value = _criteria.log_likelihood(self.deviance, n, log_weights=weights)
-        return float(value + (np.linalg.slogdet(self._solution.inverse())[1] if restricted else 0))
+        return float(value + (np.linalg.slogdet(self._solution.inverse)[1] if restricted else 0))
 
     def aic(self, *, k: float = 2.0) -> float:
         """R's ``AIC``, which counts the error variance as a parameter."""
@@ -161,11 +161,9 @@ class LinearModel(Regression):
         return self._dispersion() / given
 
     def _influence(self) -> Influence:
-        x, residuals = (
-            least_squares.weighted(values, self._frame.weights)
-            for values in (self._frame.matrix().values, self._residuals)
-        )
-        return Influence(self._solution, x, residuals, residuals, self._dispersion())
+        x, weights = self._frame.matrix(), self._frame.weights
+        residuals = least_squares.weighted(self._residuals, weights)
+        return Influence(self._solution, x, weights, residuals, residuals, self._dispersion())
 
     def _refit(
         self, source: Source, frame: ModelFrame, terms: Terms, moves: dict[str, Any] | None = None

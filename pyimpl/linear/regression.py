@@ -15,6 +15,7 @@ from pyimpl._printing import format_numbers, format_vector
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Labels, Selection
 from pyimpl.formula import ModelFrame, Terms
+from pyimpl.formula.coding import ModelMatrix
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.frames import by_row, total_offset
 from pyimpl.formula.tables import as_table
@@ -125,7 +126,7 @@ class Regression(Result):
 
     def vcov(self) -> pd.DataFrame:
         """The covariance matrix of the coefficients, with NaN for an aliased one."""
-        kept, inverse = self._solution.kept, self._solution.inverse()
+        kept, inverse = self._solution.kept, self._solution.inverse
         covariance = np.full((len(self._names),) * 2, np.nan)
         covariance[np.ix_(kept, kept)] = self._dispersion() * (inverse @ inverse.T)
         return frame(covariance, self._names, self._names)
@@ -237,14 +238,14 @@ class Regression(Result):
         weights, rows = self._frame.weights, self._frame.rows
         return series(values, rows if weights is None else rows[weights > 0])
 
-    def _new_rows(self, newdata: Any, offset: ByRow) -> tuple[Floats, Floats, Labels]:
+    def _new_rows(self, newdata: Any, offset: ByRow) -> tuple[ModelMatrix, Floats, Labels]:
         """The model matrix of new rows, their linear predictor, and their labels."""
         terms, solution = self._frame.terms, self._solution
         newdata = self._source.new_rows(newdata, terms)
-        x = self._frame.recipe().matrix(newdata)
-        if solution.breaks_aliasing(x.values):
+        x, rows = self._frame.recipe().coded(newdata)
+        if self.rank < len(self._names) and solution.breaks_aliasing(x.values):
             warn("the fit has aliased columns, and cannot determine some of these predictions")
-        predicted = solution.predict(x.values[:, solution.intercept :])
+        predicted = x.by_blocks(lambda block: solution.predict(block[:, solution.intercept :]))
         if (
             offset is None
             and (offset := self._source.offset) is not None
@@ -255,26 +256,26 @@ class Regression(Result):
             )
         if (shift := total_offset(terms, offset, Columns(newdata, "newdata"))) is not None:
             predicted = predicted + shift
-        return x.values, predicted, x.rows
+        return x, predicted, rows
 
-    def _errors_of_predictor(self, x: Floats) -> Floats:
-        along = x[:, self._solution.kept] @ self._solution.inverse()
-        return np.sqrt(self._dispersion() * np.einsum("ij,ij->i", along, along))
+    def _errors_of_predictor(self, x: ModelMatrix) -> Floats:
+        return np.sqrt(self._dispersion() * x.by_blocks(self._solution.variances))
 
     def _intervals(
         self, parm: "Selection | None", level: float, bounds: Callable[[Any, float], Floats]
     ) -> pd.DataFrame:
         """``bounds`` takes the places of the coefficients, and the probability in each tail."""
         tail = tail_of(level)
-        everything = np.arange(len(self._names))
-        places = everything if parm is None else _inputs.positions(parm, self._names, "parm")
-        percents = format_numbers([100 * tail, 100 - 100 * tail], 3)
-        headings = pd.Index([f"{percent} %" for percent in percents])
-        return frame(bounds(places, tail), self._names[places], headings)
+        if parm is None:
+            return frame(bounds(np.arange(len(self._names)), tail), self._names, _percents(tail))
+        places = _inputs.positions(parm, self._names, "parm")
+        return frame(bounds(places, tail), self._names[places], _percents(tail))
 
     def _around_estimates(self, places: Any, quantile: float) -> Floats:
-        errors = np.sqrt(np.diag(self.vcov()))[places, None]
-        return self._solution.spread(np.nan)[places, None] + errors * [quantile, -quantile]
+        solution, bounds = self._solution, np.full((len(self._names), 2), np.nan)
+        reach = quantile * solution.standard_errors(self._dispersion())
+        bounds[solution.kept] = solution.coefficients[:, None] + reach[:, None] * [1, -1]
+        return bounds[places]
 
     def _coefficient_text(self) -> str:
         if not len(self._names):
@@ -294,6 +295,12 @@ def tail_of(level: float) -> float:
     if not 0 < _inputs.number(level, "level") < 1:
         raise InputError(f"level must be between 0 and 1, not {level}")
     return (1 - level) / 2
+
+
+@functools.lru_cache(maxsize=16)
+def _percents(tail: float) -> Labels:
+    percents = format_numbers([100 * tail, 100 - 100 * tail], 3)
+    return pd.Index([f"{percent} %" for percent in percents])
 
 
 def count_rows(frame: ModelFrame) -> int:

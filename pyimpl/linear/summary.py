@@ -43,6 +43,8 @@ class CoefficientTable(Result):
     @property
     def coefficients(self) -> pd.DataFrame:
         """Estimates, standard errors, t values and p-values. Aliased columns are left out."""
+        if self.df[0] == self.df[2]:
+            return frame(self._table, self._names, self._headings)
         kept = ~np.isnan(self._table[:, 0])
         return frame(self._table[kept], self._names[kept], self._headings)
 
@@ -152,8 +154,7 @@ def coefficient_table(
     """The fields of a ``CoefficientTable``. A ``known`` variance gives z tests."""
     from pyimpl._tails import two_sided_t, two_sided_z
 
-    inverse = solution.inverse()
-    errors = np.sqrt(variance) * np.linalg.norm(inverse, axis=1)
+    errors = solution.standard_errors(variance)
     ratios = solution.coefficients / errors
     p_values = two_sided_z(ratios) if known else two_sided_t(ratios, df)
     table = np.full((len(names), 4), np.nan)
@@ -164,7 +165,7 @@ def coefficient_table(
         "_names": names,
         "_headings": _Z_HEADINGS if known else _T_HEADINGS,
         "_table": table,
-        "_inverse": inverse,
+        "_inverse": solution.inverse,
     }
 
 

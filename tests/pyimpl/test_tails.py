@@ -27,3 +27,11 @@ def test_p_values_follow_r_down_to_zero(code):
     in_r = parity.r(code, x=x)
     assert in_r[0] > 1e-290 and in_r[-2] == 0
     np.testing.assert_allclose(function(x), in_r, rtol=1e-9, atol=1e-323)
+
+
+@pytest.mark.live
+def test_the_smallest_p_values_of_t_become_zero_where_they_do_in_r():
+    t = np.linspace(195, 210, 200)
+    in_r = parity.r("2 * pt(-t, 300)", t=t)
+    assert in_r[0] > 0 == in_r[-1]
+    np.testing.assert_array_equal(_tails.two_sided_t(t, 300) == 0, in_r == 0)

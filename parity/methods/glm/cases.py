@@ -97,40 +97,52 @@ def case(
     )
 
 
+_OF_SHARES, _OF_COUNTS = ("logit", "probit", "cloglog", "cauchit"), ("log", "sqrt", "identity")
 _LINKS = {
-    "binomial": ("logit", "probit", "cloglog", "cauchit"),
-    "quasibinomial": ("logit",),
-    "poisson": ("log", "sqrt", "identity"),
-    "quasipoisson": ("log",),
+    "binomial": (*_OF_SHARES, "log"),
+    "quasibinomial": (*_OF_SHARES, "log"),
+    "poisson": _OF_COUNTS,
+    "quasipoisson": _OF_COUNTS,
     "Gamma": ("inverse", "log", "identity"),
-    "inverse.gaussian": ("log", "inverse"),
+    "inverse.gaussian": ("1/mu^2", "log", "inverse", "identity"),
     "gaussian": ("identity", "log", "inverse"),
+    "quasi": ("identity", "log", "inverse", "sqrt", "1/mu^2"),  # or _OF_SHARES, by its variance
 }
 
 
 def draw(random: np.random.Generator) -> Case:
     family = str(random.choice(list(_LINKS)))
-    link, rows = str(random.choice(_LINKS[family])), int(random.choice([120, 200, 400]))
+    options: dict[str, Any] = {}
+    if family == "quasi":
+        options["variance"] = str(random.choice(["constant", "mu(1-mu)", "mu", "mu^2", "mu^3"]))
+    of_shares = options.get("variance") == "mu(1-mu)"
+    link = str(random.choice(_OF_SHARES if of_shares else _LINKS[family]))
+    rows = int(random.choice([60, 120, 200, 400]))
     data = pd.DataFrame(random.uniform(-1, 1, (rows, 4)), columns=["x1", "x2", "x3", "z"])
     data["f"] = pd.Categorical(random.permutation(np.resize(list("abc"), rows)))
     signal = (data[["x1", "x2"]] @ random.uniform(-0.4, 0.4, 2) + 0.2 * (data.f == "b")).to_numpy()
     response, mean = "y", 12 * np.exp(signal)
     if family.endswith("binomial"):
         trials = random.integers(1, 9, rows) if tables.chance(random) else np.ones(rows, int)
-        data["y"] = random.binomial(trials, 1 / (1 + np.exp(-2 * signal)))
+        share = np.exp(signal / 2) / 4 if link == "log" else 1 / (1 + np.exp(-2 * signal))
+        data["y"] = random.binomial(trials, share)
         data["lost"] = trials - data.y
         response = "cbind(y, lost)" if trials.max() > 1 else "y"
+    elif of_shares:
+        data["y"] = random.beta(mean, 12)
+    elif family.endswith("poisson"):
+        data["y"] = random.poisson(mean / random.choice([1, 4]))
     else:
-        data["y"] = (
-            random.poisson(mean) if family.endswith("poisson") else random.gamma(20, mean / 20)
-        )
+        data["y"] = random.gamma(20, mean / 20)
     data["x3"] = data.x3 * 10 ** random.uniform(-3, 3) + random.choice([0, 5])
-    extras = ["x3", "x1:f", "I(x2^2)", "offset(z/10)" if link != "inverse" else "z"]
+    data["y"] = data.y.mask(random.random(rows) < random.choice([0, 0, 0.05]))
+    offset = {"inverse": "offset(z/1000)", "1/mu^2": "offset(z/1e4)"}.get(link, "offset(z/10)")
+    extras = ["x3", "x1:f", "I(x2^2)", "ns(z, 2)", offset]
     terms = ["x1", "x2", "f", *(extra for extra in extras if tables.chance(random))]
     weights = (1.0, 2.0, 3.0) if tables.chance(random) else ()
-    formula = f"{response} ~ {' + '.join(terms)}"
+    formula, smaller = f"{response} ~ {' + '.join(terms)}", ". ~ . - x2 - f - x1:f"
     return case(
-        "draw", formula, lambda: data, family, ". ~ . - x2 - f - x1:f", weights=weights, link=link
+        "draw", formula, lambda: data, family, smaller, weights=weights, link=link, **options
     )
 
 
@@ -142,11 +154,17 @@ def _grouped() -> pd.DataFrame:
 _SHOP = "US ~ Sales + Price + ShelveLoc"
 _CASES = "cbind(ncases, ncontrols) ~ agegp + alcgp + as.numeric(tobgp)"
 CASES = [
-    *(
-        case(f"binomial-{link}", _SHOP, "Carseats", "binomial", link=link)
-        for link in _LINKS["binomial"]
-    ),
+    *(case(f"binomial-{link}", _SHOP, "Carseats", "binomial", link=link) for link in _OF_SHARES),
     case("binomial-two-columns", _CASES, "esoph", "binomial", ". ~ agegp"),
+    case(
+        "binomial-two-columns-weights",
+        _CASES,
+        "esoph",
+        "binomial",
+        ". ~ agegp",
+        weights=(1, 7, 2),
+        link="cloglog",
+    ),
     case("binomial-weights", "am ~ wt + drat", "mtcars", "binomial", weights=(1, 3, 2)),
     case("binomial-zero-weights", "vs ~ mpg + drat", "mtcars", "binomial", None, weights=(1, 2, 0)),
     case("binomial-logical", "I(mpg > 20) ~ qsec + drat", "mtcars", "binomial"),

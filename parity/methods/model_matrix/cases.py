@@ -65,6 +65,7 @@ _ON_SMALL = {
     "nesting": "y ~ (f + l)/x",
     "in": "y ~ f + (x + k) %in% f",
     "no-intercept": "y ~ 0 + x + f + g",
+    "cbind-of-factors": "y ~ cbind(x, l, f, rank = o)",
     "no-intercept-interaction": "y ~ x:f + l:g - 1",
     "no-intercept-ordered": "y ~ o + f - 1",
     "intercept-restored": "y ~ 0 + f - (x - 1)",

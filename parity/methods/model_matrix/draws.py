@@ -12,8 +12,15 @@ _CALLS = [
     *("factor(k)", "as.factor(g)", "ordered(k%/%2)", "relevel(f, 'b')", "I(o >= 'mid')"),
     *("poly(x, 3)", "poly(x.2, degree=2, raw=TRUE)", "scale(gappy)", "scale(x, center=FALSE)"),
     *("cut(x, c(-Inf, 0, Inf))", "ifelse(l, x, 1e-4)", "I(g %in% c('V', 'w'))", "round(x, 1)"),
+    *("ns(x, 3)", "ns(gappy, df=2)", "ns(k, knots=c(2.5, 4), intercept=TRUE)", "ns(k, 4)"),
+    *("ns(x.2, 3, Boundary.knots=c(-1, 1))", "bs(x.2, 5)", "bs(gappy, degree=2)", "bs(k, 5)"),
+    *("bs(`a b`, knots=c(4, 6), degree=1, intercept=TRUE)", "bs(x, 4, Boundary.knots=c(-1, 1))"),
+    *("cut(k, c(1, 3, 10), include.lowest=TRUE)", "cut(gappy, c(-1, 0, 1, 9), right=FALSE)"),
+    *("cut(x.2, 3)", "cut(`a b`, c(0, 5, 10), labels=c('low', 'high'))", "relevel(factor(g), 3)"),
+    *("cbind(x, x.2)", "cbind(k, sq=k^2, log(k))", "cbind(gappy, l, f)", "offset(gappy)"),
+    *("offset(log(k))", "relevel(factor(k), ref='9')"),
 ]
-_RESPONSES = ["y", "y", "", "log(abs(y) + 1)", "I(y - x)"]
+_RESPONSES = ["y", "y", "", "log(abs(y) + 1)", "I(y - x)", "cbind(y, k)"]
 _SHAPES = [
     *("{} + {}", "{} + {}", "{}:{}", "{} * {}", "{}/{}", "{} %in% {}"),
     *("({} + {})^2", "({}) * {}", "{} + x - {}"),
@@ -51,6 +58,8 @@ def draw(random: np.random.Generator) -> Case:
     rows = int(random.integers(40, 80))
     data, newdata = mixed(random, rows), mixed(random, 12)
     formula = f"{random.choice(_RESPONSES)} ~ {_right_side(random, 2)}{random.choice(_ENDINGS)}"
+    if "cut(x.2, 3)" in formula:  # another range would give other levels
+        newdata = data[::-1]
     return matrix_case(
         "random",
         formula,
@@ -62,6 +71,6 @@ def draw(random: np.random.Generator) -> Case:
 
 def _right_side(random: np.random.Generator, depth: int) -> str:
     if depth == 0 or random.random() < 0.15:
-        return str(random.choice(_COLUMNS if random.random() < 0.6 else _CALLS))
+        return str(random.choice(_COLUMNS if random.random() < 0.5 else _CALLS))
     sides = (_right_side(random, depth - 1) for _ in range(2))
     return str(random.choice(_SHAPES)).format(*sides)

@@ -1,5 +1,6 @@
 # Inputs: formula (text), data, subset (positions from 0, or NULL), newdata (or NULL), and every:
 # of a long matrix only every so-manyth row is kept, beside totals over all of them.
+library(splines)
 
 # pandas has only NaN for a missing number, and factor() would make a level of that.
 with_na <- function(d) replace(d, is.na(d), NA)

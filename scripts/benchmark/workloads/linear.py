@@ -63,6 +63,7 @@ def of_fit(call, name, inputs, python, r):
     def ask(data):
         if not fits:
             fits.append(pyimpl.lm("y ~ .", data))
+        vars(fits[0]._solution).pop("inverse", None)  # so that each call is the fit's first
         return python(fits[0], data)
 
     return Workload(
