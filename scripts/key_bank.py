@@ -48,13 +48,16 @@ class Bank:
                 (named := Path(folder, f"{name}.toml")).write_text(self.file["assignment"])
             self.assignment = load_assignment(named)
 
-    def work(self, name):
+    def code(self, name):
         language = name.partition("_")[0]
         code = self.file.get(language) or self.assignment.solution(language)
         for old, new in self.submissions[name].get("edits", ()):
             assert old in code, f"{name}: the solution lacks {old!r}"
             code = code.replace(old, new)
-        return work(self.assignment, code, language)
+        return code
+
+    def work(self, name):
+        return work(self.assignment, self.code(name), name.partition("_")[0])
 
     def marks(self, left):
         """Without those that only a person gives."""
