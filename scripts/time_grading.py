@@ -1,17 +1,18 @@
 """Time ``parity grade`` on two cores, beside running the same scripts alone.
 
-python -m scripts.time_grading [N]                   islr-6.9
-python -m scripts.time_grading --key [N] [NAME]...   from a key: by default one in R, one in Python
+python -m scripts.time_grading [N]                              islr-6.9
+python -m scripts.time_grading --key [N] [NAME[:LANGUAGE]]...   assignments with a key
 
-Both print rows for docs/grading.md. With a key, half the scripts are in each language, and each
-has a seed or a choice of its own. One class is all right. In another, every fifth script has the
-next mistake of the assignment's bank (see key_bank.py). The exit status is 1 if a class takes over
-1.5 times as long as the right scripts do alone.
+Both print rows for docs/grading.md. With a key, half the scripts are in each language unless one
+is named, and each has a seed or a choice of its own. One class is all right. In another, a fifth
+have a mistake from the assignment's bank (see key_bank.py). The exit status is 1 if a class takes
+over 1.5 times as long as the right scripts do alone.
 """
 
 import itertools
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -27,6 +28,7 @@ from scripts.key_bank import SUFFIXES, Bank
 from scripts.marking.running import run
 
 JOBS, TARGET = 2, 1.5
+CLASSES = "islr-4", "islr-7", "islr-4:r"  # the keys are in R, Python and R
 ONE_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYIMPL_THREADS": "1"}
 
 
@@ -96,44 +98,53 @@ def chapter_6(top, count):
         print_row(f"{count} {language.title()} scripts", *graded(folder, "islr-6.9"), alone(folder))
 
 
-def classes(top, name, count):
+def classes(top, name, count, languages):
     """The folders of a class that is all right, and of one with mistakes. The data lie above."""
     bank = Bank(name)
     for file, content in dataset_files(bank.assignment.datasets).items():
         (top / file).write_bytes(content)
     wrong = [each for each, planned in bank.submissions.items() if planned.get("loses")]
-    mistakes = {it: itertools.cycle(n for n in wrong if n.startswith(f"{it}_")) for it in SUFFIXES}
+    # A bank may have mistakes in one language only. That language then has them all.
+    wrong = {it: [each for each in wrong if each.startswith(f"{it}_")] for it in languages}
+    written_in = [languages[at % len(languages)] for at in range(count)]
+    open_to_one = [at for at, language in enumerate(written_in) if wrong[language]]
+    mistaken = random.Random(1).sample(open_to_one, min(count // 5, len(open_to_one)))
+    right = [bank.assignment.solution(language) for language in written_in]
+    with_mistakes, turns = list(right), {it: itertools.cycle(wrong[it]) for it in languages}
+    for at in mistaken:
+        with_mistakes[at] = bank.code(next(turns[written_in[at]]))
+    return [
+        filled(
+            top / f"{name}-{kind}",
+            ((SUFFIXES[written_in[at]], of_student(code, at)) for at, code in enumerate(codes)),
+        )
+        for kind, codes in (("right", right), ("mistakes", with_mistakes))
+    ]
 
-    def script(number, has_mistake):
-        language = ("python", "r")[number % 2]
-        mistake = next(mistakes[language], None) if has_mistake else None
-        code = bank.code(mistake) if mistake else bank.assignment.solution(language)
-        return SUFFIXES[language], of_student(code, number)
 
-    return (
-        filled(top / f"{name}-right", (script(at, False) for at in range(count))),
-        filled(top / f"{name}-mistakes", (script(at, at % 5 == 0) for at in range(count))),
-    )
-
-
-def with_a_key(top, name, count):
+def with_a_key(top, name, count, languages):
     """The greater ratio."""
-    right, with_mistakes = classes(top, name, count)
+    right, with_mistakes = classes(top, name, count, languages)
     seconds_alone, times = alone(right), []
+    scripts = f"{count} {' and '.join(map(str.title, languages))} scripts"
     for folder, kind in (right, "all right"), (with_mistakes, "a fifth with a mistake"):
         seconds, full = graded(folder, name)
-        print_row(f"`{name}`: {count} scripts, {kind}", seconds, full, seconds_alone)
+        print_row(f"`{name}`: {scripts}, {kind}", seconds, full, seconds_alone)
         times.append(seconds)
     return max(times) / seconds_alone
 
 
 def main(words):
-    counts = [int(word) for word in words if word.isdecimal()]
-    names = [word for word in words if word.startswith("islr")] or ["islr-4", "islr-7"]
-    with tempfile.TemporaryDirectory() as top:
-        if "--key" not in words:
+    counts, ratios = [int(word) for word in words if word.isdecimal()], []
+    if "--key" not in words:
+        with tempfile.TemporaryDirectory() as top:
             return chapter_6(Path(top), *counts or [100])
-        return int(max(with_a_key(Path(top), name, *counts or [120]) for name in names) > TARGET)
+    for each in [word for word in words if word.startswith("islr")] or CLASSES:
+        name, _, language = each.partition(":")
+        languages = [language] if language else list(SUFFIXES)
+        with tempfile.TemporaryDirectory() as top:
+            ratios.append(with_a_key(Path(top), name, *counts or [120], languages))
+    return int(max(ratios) > TARGET)
 
 
 if __name__ == "__main__":
