@@ -73,20 +73,21 @@ def thaw(path: Path, written: Path) -> Frozen:
             raise StaleReference(f"{path} is damaged. {_AGAIN}")
         write_atomically(target, unpacked(file_content))
     texts = {name: "\n".join(lines) for name, lines in content["texts"].items()}
-    notes = [
-        (
-            it["label"],
-            Unreadable(it["unreadable"]) if "unreadable" in it else from_plain(it["value"]),
-        )
-        for it in content["notes"]
-    ]
+    notes = [(it["label"], _node(it)) for it in content["notes"]]
     return Frozen(source_of(content["script"], "r", texts), notes)
 
 
 def _plain(node: Node | Unreadable) -> dict[str, Any]:
-    return (
-        {"unreadable": node.reason} if isinstance(node, Unreadable) else {"value": to_plain(node)}
-    )
+    if isinstance(node, Unreadable):
+        return {"unreadable": node.reason, "too_large": node.is_too_large}
+    return {"value": to_plain(node)}
+
+
+def _node(note: dict[str, Any]) -> Node | Unreadable:
+    if "unreadable" not in note:
+        return from_plain(note["value"])
+    reason = note["unreadable"]  # in older files, only its words tell
+    return Unreadable(reason, note.get("too_large", reason.startswith("too large")))
 
 
 def _checksum(path: Path) -> str:

@@ -114,7 +114,7 @@ class Recorder:
                 is_set = isinstance(value, set | frozenset | KeysView)
                 plain = native(list(value) if is_set else value)
             if (size := _size(plain)) > self._plan["entries"]:
-                return {"unreadable": f"too large, with {size:,} entries"}
+                return {"unreadable": f"too large, with {size:,} entries", "too_large": True}
             about: dict[str, Any] = {"plain": plain is value, "is_set": is_set}
             about["replaceable"] = plain is value or type(value).__module__.startswith("polars")
             if isinstance(plain, pd.DataFrame):

@@ -46,6 +46,7 @@ class Version:
     parts: dict[str, Stored] = field(default_factory=dict)  # columns, or a list's entries
     rows: int = 0
     unreadable: str = ""  # completes "it is ..."
+    is_too_large: bool = False
     plain: bool = False  # it can be given to a replay as it is
     replaceable: bool = False
     is_set: bool = False
@@ -71,10 +72,6 @@ class Version:
         """Whether it is worth a mention. Code and the counters of loops are not."""
         is_data = bool(self.stored or self.unreadable)
         return self.final and is_data and self.name not in self.statement.usage.counters
-
-    @property
-    def is_too_large(self) -> bool:
-        return self.unreadable.startswith("too large")
 
     @property
     def is_of_an_unknown_class(self) -> bool:
@@ -212,8 +209,9 @@ def _r_version(source: Source, about: dict[str, Any], values: list[Node | Unread
     version = Version(about["name"], at, source.statements[at], plain=about.get("plain", False))
     numbers = about.get("numbers", [about["number"]] if "number" in about else [])
     nodes: list[Any] = [values[int(number) - 1] for number in numbers]
-    if reasons := [node.reason for node in nodes if isinstance(node, Unreadable)]:
-        version.unreadable, version.plain = reasons[0], False
+    if unread := next((node for node in nodes if isinstance(node, Unreadable)), None):
+        version.unreadable, version.is_too_large = unread.reason, unread.is_too_large
+        version.plain = False
     elif "columns" in about:
         names = list(about["columns"])
         rows: Any = values[int(about["rows"]) - 1] if "rows" in about else None
@@ -288,6 +286,7 @@ def _python_version(source: Source, event: dict[str, Any], store: Path) -> Versi
     version = Version(event["name"], at, source.statements[at], **flags)
     version.replaceable = event.get("replaceable", version.plain)
     version.unreadable = event.get("unreadable", "")
+    version.is_too_large = event.get("too_large", False)
     try:
         if "columns" in event:
             index, names = load(event["key"])

@@ -69,11 +69,11 @@ def _short(text: str) -> str:
 
 def _value(report: dict[str, Any], numbers: bytes, most_entries: int) -> Node | Unreadable:
     if isinstance(reason := report.get("unreadable"), str):
-        return Unreadable(_short(reason))
+        return Unreadable(_short(reason), report.get("too_large") is True)
     try:
         return _NodeReader(numbers, most_entries).node(report["value"])
     except OverflowError:
-        return Unreadable(f"too large, with over {most_entries} entries")
+        return Unreadable(f"too large, with over {most_entries} entries", is_too_large=True)
     except (ValueError, LookupError, TypeError):
         return Unreadable("not a plain value")
 

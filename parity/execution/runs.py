@@ -21,6 +21,7 @@ class Unreadable:
     """A variable that exists but is no plain value: a function, say, or a huge array."""
 
     reason: str  # completes "it is ...": "an object of class cv.glmnet"
+    is_too_large: bool = False  # so a higher limit would let it be read
 
 
 @dataclass(frozen=True)

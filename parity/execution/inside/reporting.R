@@ -21,9 +21,11 @@ report_bytes <- function(...) charToRaw(paste0("\n{", ..., "}\n"))
 value_report <- function(field, value, most_entries) {
   numbers <- list()
   entries <- 0
+  too_large <- function(amount) stop(errorCondition(paste("too large, with", amount, "entries"), class = "too_large"))
+  unreadable <- function(reason, ...) report_bytes(field, ',"bytes":0,"unreadable":', quoted(reason), ...)
   count <- function(size) {
     entries <<- entries + size
-    if (entries > most_entries) stop("too large, with over ", sprintf("%.0f", most_entries), " entries")
+    if (entries > most_entries) too_large(sprintf("over %.0f", most_entries))
   }
   node_json <- function(node) {
     data <- node[["data"]]
@@ -39,15 +41,12 @@ value_report <- function(field, value, most_entries) {
   tryCatch(
     {
       size <- max(length(unclass(if (!is.environment(value)) value)), prod(as.numeric(dim(value))))
-      if (size > most_entries) stop("too large, with ", sprintf("%.0f", size), " entries")
+      if (size > most_entries) too_large(sprintf("%.0f", size))
       json <- node_json(to_node(value, whole = FALSE))
       bytes <- sprintf("%.0f", sum(lengths(numbers)))
       c(report_bytes(field, ',"value":', json, ',"bytes":', bytes), unlist(numbers))
     },
-    error = function(error) {
-      reason <- conditionMessage(error)
-      if (!startsWith(reason, "too large")) reason <- paste("an object of class", class(value)[[1]])
-      report_bytes(field, ',"bytes":0,"unreadable":', quoted(reason))
-    }
+    too_large = function(error) unreadable(conditionMessage(error), ',"too_large":true'),
+    error = function(error) unreadable(paste("an object of class", class(value)[[1]]))
   )
 }

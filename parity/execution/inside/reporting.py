@@ -39,7 +39,8 @@ def value_report(fields: dict[str, Any], value: Any, most_entries: int) -> bytes
     numbers: list[bytes] = []
     try:
         if (size := _size(value)) > most_entries:
-            return _report(fields | {"unreadable": f"too large, with {size} entries", "bytes": 0})
+            reason = f"too large, with {size} entries"
+            return _report(fields | {"unreadable": reason, "too_large": True, "bytes": 0})
         node = _single(value, numbers) or _without_numbers(_node(value), numbers)
         return _report(fields | {"value": node, "bytes": sum(map(len, numbers))}, *numbers)
     except Exception:  # the value's own code may raise anything

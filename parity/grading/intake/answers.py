@@ -105,7 +105,7 @@ def checked(value: Any) -> Value:
         nested = [entry for entry in level if isinstance(entry, list | dict)]
         entries += len(level) - len(nested)
         if max(entries, len(nested)) > MOST_ENTRIES:
-            return Unreadable(f"too large, with over {MOST_ENTRIES} entries")
+            return Unreadable(f"too large, with over {MOST_ENTRIES} entries", is_too_large=True)
         if not nested:
             return _cleaned(value)
         level = [

@@ -47,7 +47,7 @@ PYTHON_VALUES = {
     "-math.inf": -math.inf,
     "10**30": 1e30,
     "object()": Unreadable("an object of class object"),
-    "range(10**12)": Unreadable("too large, with 1000000000000 entries"),
+    "range(10**12)": Unreadable("too large, with 1000000000000 entries", is_too_large=True),
     "[[[[[[1, 2], 2], 2], 2], 2], 2]": Unreadable("nested too deeply"),
 }
 R_VALUES = {
@@ -70,7 +70,7 @@ R_VALUES = {
     "'\"\\\\\u00e9'": '"\\\u00e9',
     "lm(dist ~ speed, cars)": Unreadable("an object of class lm"),
     "mean": Unreadable("an object of class function"),
-    "1:1e6": Unreadable("too large, with 1000000 entries"),
+    "1:1e6": Unreadable("too large, with 1000000 entries", is_too_large=True),
 }
 PRELUDE = "import math, numpy as np, pandas as pd\nfrom scipy import sparse\n"
 live = pytest.mark.live
@@ -387,7 +387,7 @@ def test_forged_reports_give_only_plain_values():
     assert (ran.ending, ran.values["a"]) == ("not_run", text)
     assert work_of(ran, "r").values == {
         "a": "\ufffd[2J\ufffd",
-        "b": Unreadable("too large, with over 100 entries"),
+        "b": Unreadable("too large, with over 100 entries", is_too_large=True),
         "c": Unreadable("not a plain value"),
     }
 
