@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from parity.execution.chunks import Chunk
 from parity.replay.dependencies import Usage, usage_of
 from parity.replay.parsing import parse
+from parity.replay.slicing import slice_for
 from parity.replay.syntax import Language, Unparsable
 
 _UNPARSABLE = (Unparsable, SyntaxError, ValueError, RecursionError, MemoryError)
@@ -74,9 +75,4 @@ def _spans(code: str, language: Language) -> Iterator[tuple[int, int]]:
 
 def behind(every: Sequence[CodeStatement], names: Collection[str]) -> list[CodeStatement]:
     """The statements that the last values of ``names`` come from, in their order."""
-    wanted, found = set(names), []
-    for statement in reversed(every):
-        if statement.sets & wanted:
-            found.append(statement)
-            wanted = (wanted - statement.usage.assigns) | set(statement.usage.reads)
-    return found[::-1]
+    return [every[at] for at in slice_for(names, every)]

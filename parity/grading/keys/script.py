@@ -15,6 +15,7 @@ from pathlib import PureWindowsPath
 from parity.replay.dependencies import Usage, usage_of
 from parity.replay.edits import Change, Edit, changed
 from parity.replay.parsing import parse
+from parity.replay.slicing import slice_for
 from parity.replay.syntax import Language, Syntax, line_of
 
 Span = tuple[int, int]
@@ -74,18 +75,8 @@ class KeyScript:
 
     def needed_for(self, names: Iterable[str], before: int | None = None) -> tuple[int, ...]:
         """The steps on which these variables depend, at the end or ``before`` a step."""
-        functions = {n: s.usage for s in self.steps if s.usage.is_function for n in s.sets}
-        wanted, kept = set(names), []
-        for number, step in reversed(list(enumerate(self.steps[:before]))):
-            if step.prepares or step.sets & wanted:
-                kept.append(number)
-                wanted -= step.usage.assigns
-                reads, seen = _reads(step.usage), set[str]()
-                while called := (reads & functions.keys()) - seen:
-                    seen |= called
-                    reads = reads.union(*(_reads(functions[name]) for name in called))
-                wanted |= reads
-        return tuple(reversed(kept))
+        steps = self.steps[:before]
+        return slice_for(names, steps, always=[at for at, it in enumerate(steps) if it.prepares])
 
     def calls(self, steps: Iterable[int]) -> set[str]:
         return {name for at in steps for name in self.steps[at].usage.calls}
@@ -115,13 +106,6 @@ def _nodes(code: str, language: Language, spans: tuple[Span, ...]) -> dict[Synta
         for node in parent.children
         if any(start <= node.start and node.end <= end for start, end in spans)
     }
-
-
-def _reads(usage: Usage) -> set[str]:
-    """A formula in a string names variables too, and so does ``get("x")``."""
-    by_name = bool(usage.calls & {"get", "mget", "do.call"})
-    texts = (text for text in usage.texts if by_name or "~" in text)
-    return {*usage.reads, *(word for text in texts for word in re.findall(r"\w+", text))}
 
 
 def rewritten(
