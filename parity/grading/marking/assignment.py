@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from parity.basics.errors import ParityError
 from parity.grading.marking.answers import MANUAL, AnswerSpec, Judgement, unexplained
+from parity.grading.marking.misspelling import with_misspelt_names
 from parity.grading.marking.schema import Keys, Types
 from parity.grading.marking.sheet import mark_all
 from parity.grading.marking.sources import Sources
@@ -94,6 +95,7 @@ class Assignment:
         filled = {name: value for name, value in work.values.items() if value not in (None, "")}
         computed = [answer for answer in self.answers if answer.kind != MANUAL]
         judged = self.judge(computed, replace(work, values=filled)) if computed else {}
+        judged = with_misspelt_names(judged, work.code, self.variables)
         return mark_all(self.answers, {a.id: judged.get(a.id, _BY_A_PERSON) for a in self.answers})
 
 

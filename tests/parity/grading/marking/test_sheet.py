@@ -1,10 +1,12 @@
 import math
+import re
 from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from parity.execution.chunks import Chunk
 from parity.execution.runs import Unreadable
 from parity.grading.marking import shipped_assignments
 from parity.grading.records import MarkVerdict, Typed, Work
@@ -40,6 +42,26 @@ def test_any_value_gets_a_verdict(worked, name, data):
 @pytest.mark.parametrize("value", [math.nan, -1, "text", [1.0, 2.0], Unreadable("a model"), True])
 def test_an_impossible_error_loses_its_own_point(marks_with, value):
     assert losses(marks_with(ols_mse=value)) == ["ols_mse"]
+
+
+@pytest.mark.parametrize(
+    ("code", "found"),
+    [
+        ("ols.mse <- 1", "ols.mse"),
+        ("ols_mse <- NA\n1 -> OLS_MSE", "OLS_MSE"),
+        ("a, olsMse = 1, 2", "olsMse"),
+        ("pls.mse <- 1", ""),
+        ("ols.mse <- 1\nols_mse <- stop()", ""),
+    ],
+)
+def test_a_missing_answer_is_told_of_a_name_that_is_nearly_its_own(worked, code, found):
+    assignment, values = worked("islr-6.9")
+    left = {name: value for name, value in values.items() if name != "ols_mse"}
+
+    mark = assignment.mark(Work("r", left, code=(Chunk(code, "hw.R"),)))[1]
+
+    assert (mark.id, mark.verdict, mark.points) == ("ols_mse", MarkVerdict.MISSING, 0)
+    assert re.findall("You wrote `(.*?)`", mark.hint) == [found] * bool(found)
 
 
 def test_a_wrong_error_is_left_to_a_person_and_not_given_away(marks_with, worked):
