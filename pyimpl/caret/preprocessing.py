@@ -84,7 +84,12 @@ class PreProcess(Result):
         return self._table(new.values, new.rows)
 
     def _table(self, x: Floats, rows: Labels) -> pd.DataFrame:
-        return pd.DataFrame(self._apply(x.copy(order="K")), rows, self._new_columns, copy=False)
+        values = self._apply(x.copy(order="K"))
+        if "BoxCox" in self._learnt and np.isnan(values).any():
+            negative = (x.min(axis=0) < 0)[self._columns.get_indexer(self._kept)]
+            name = self._kept[negative & np.isfinite(self._learnt["BoxCox"])][0]
+            raise InputError(f"'BoxCox' needs positive values in column {name!r}")
+        return pd.DataFrame(values, rows, self._new_columns, copy=False)
 
     def _apply(self, x: Floats) -> Floats:
         """It may overwrite ``x``."""
@@ -234,10 +239,10 @@ def _to_powers(powers: Floats, columns: Labels, x: Floats) -> Floats:
         power = powers[place]
         if 1 - _NEAR_POWER < power < 1 + _NEAR_POWER:
             continue
-        with np.errstate(all="ignore"):
-            logs = np.log(x[:, place])
-            x[:, place] = logs if abs(power) < _NEAR_POWER else np.expm1(power * logs) / power
-        if not np.isfinite(x[:, place]).all():
+        column = x[:, place]
+        with np.errstate(all="ignore"):  # a new row's negative value may give NaN
+            column[:] = np.log(column) if abs(power) < _NEAR_POWER else (column**power - 1) / power
+        if np.isinf(column).any():
             raise InputError(f"'BoxCox' needs positive values in column {columns[place]!r}")
     return x
 
@@ -289,7 +294,7 @@ def _beside(change: Change, x: Floats) -> Floats:
 
 def _onto_sphere(x: Floats, width: int | None = None) -> Floats:
     """The first ``width`` columns."""
-    lengths = np.linalg.norm(x[:, :width], axis=1, keepdims=True)
+    lengths = np.sqrt(np.nansum(x[:, :width] ** 2, axis=1, keepdims=True))
     x[:, :width] /= np.where(lengths > 0, lengths, 1)
     return x
 

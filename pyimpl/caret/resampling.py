@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from pyimpl._threads import thread_map
 from pyimpl._types import Floats, Ints
 from pyimpl._unported import NotPorted
 from pyimpl.caret.control import Resample
-from pyimpl.caret.learners.base import Predictor, Rows, Split
+from pyimpl.caret.learners.base import Predictor, Rows, Split, Undefined
 from pyimpl.caret.preprocessing import Steps
 from pyimpl.caret.scoring import cross_tables
 from pyimpl.caret.summaries import Summary
@@ -36,7 +37,7 @@ def score_resamples(
         try:
             if not 0 < len(resample.held_out) < len(rows.y):
                 raise InputError("it needs both training rows and held-out rows")
-            return predictor(Split(rows, resample, steps))
+            return _predictions(predictor, Split(rows, resample, steps))
         except NotPorted:
             raise
         except InputError as error:
@@ -52,12 +53,45 @@ def score_resamples(
     predicted = [outcome for outcome in outcomes if not isinstance(outcome, InputError)]
     fitted = np.array([not isinstance(outcome, InputError) for outcome in outcomes])
     observed = [rows.y[resample.held_out] for resample in itertools.compress(resamples, fitted)]
-    tables = None
+    together, tables = (np.concatenate(predicted), np.concatenate(observed)), None
     if rows.classes is not None:
-        classes = np.concatenate([shares.argmax(axis=2) for shares in predicted])
-        tables = cross_tables(classes, np.concatenate(observed).astype(int), len(rows.classes))
+        tables = np.concatenate([_table(*part) for part in _known_parts(*together)])
     if pooled:
-        return summary.score([np.concatenate(predicted)], [np.concatenate(observed)]), tables
+        return _scores(summary, [together[0]], [together[1]]), tables
     scores = np.full((len(resamples), len(summary.metrics), predicted[0].shape[1]), np.nan)
-    scores[fitted] = summary.score(predicted, observed)
+    scores[fitted] = _scores(summary, predicted, observed)
     return scores, tables
+
+
+def _predictions(predictor: Predictor, split: Split) -> Floats:
+    """NaN where a candidate uses an entry that pre-processing left undefined."""
+    try:
+        return predictor(split)
+    except Undefined:
+        warn("'BoxCox' is undefined for a negative held-out value: models that use it skip its row")
+        one, other = (predictor(replace(split, fill=fill)) for fill in (0.0, 1.0))
+        return np.where(one == other, one, np.nan)
+
+
+def _known_parts(predicted: Floats, observed: Floats) -> list[tuple[Floats, Floats]]:
+    """All candidates together, or if some prediction is NaN, each with the rows that it has."""
+    if not (missing := np.isnan(predicted)).any():
+        return [(predicted, observed)]
+    known = ~missing.reshape(*predicted.shape[:2], -1).any(axis=2).T
+    return [(predicted[rows, at : at + 1], observed[rows]) for at, rows in enumerate(known)]
+
+
+def _scores(summary: Summary, predicted: list[Floats], observed: list[Floats]) -> Floats:
+    if not any(np.isnan(part).any() for part in predicted):
+        return summary.score(predicted, observed)
+
+    def of_part(made: Floats, seen: Floats) -> Floats:
+        unscored = np.full((len(summary.metrics), 1), np.nan)
+        return summary.score([made], [seen])[0] if len(seen) else unscored
+
+    resamples = map(_known_parts, predicted, observed)
+    return np.array([np.hstack([of_part(*part) for part in parts]) for parts in resamples])
+
+
+def _table(shares: Floats, observed: Floats) -> Ints:
+    return cross_tables(shares.argmax(axis=2), observed.astype(int), shares.shape[2])

@@ -126,7 +126,8 @@ class Family:
         )
 
     def deviance(self, rows: Observations, mu: Floats) -> float:
-        return float(np.einsum("i,i", rows.weights, self.variance.deviances(rows.y, mu)))
+        # numpy's sum keeps the last digits, on which a small difference of deviances depends.
+        return float((rows.weights * self.variance.deviances(rows.y, mu)).sum())
 
     @np.errstate(divide="ignore", invalid="ignore")
     def misfit(self, rows: Observations, mu: Floats, deviance: float) -> float:

@@ -102,15 +102,16 @@ def from_rows(sample: Sample, held: Ints, where: str, *, shrink: bool = True) ->
     # Turning the rows would mix columns of very different sizes, and drown the small ones.
     if shrink and wide and not uneven_units(deviations / divisors, len(training)):
         return _in_row_space(sample, training, held, shift, divisors)
-    blocks = shifted_blocks(sample.table[:, :-1], shift, training)
     if shrink and not wide:
-        factor = triangle_by_qr(blocks)[None]
+        factor = triangle_by_qr(shifted_blocks(sample.table[:, :-1], shift, training))
+        fold_x, fold_y = factor[:, :p].copy(), factor[:, p:]
     else:
-        factor = recentred(np.vstack(list(blocks)), sample.center)[None]
+        fold_x = x[training]
+        fold_x -= shift[:p]
+        fold_x, fold_y = (recentred(it, sample.center) for it in (fold_x, y[training] - shift[p:]))
+    fold_x /= divisors
     held_x = (x[held] - shift[:p]) / divisors
-    return Folds(
-        stacked(factor[:, :, :p] / divisors, factor[:, :, p:]), held_x[None], shift[None, p:]
-    )
+    return Folds(stacked(fold_x[None], fold_y[None]), held_x[None], shift[None, p:])
 
 
 def _in_row_space(

@@ -55,6 +55,12 @@ def with_rare_dummy() -> Inputs:
     return {"formula": "mpg ~ wt + hp + factor(carb)", "data": complete("mtcars")}
 
 
+def with_one_negative() -> Inputs:
+    """Box-Cox is learnt for disp only where its last row is held out."""
+    data = complete("mtcars")[["mpg", "disp", "wt", "qsec"]]
+    return {"formula": "mpg ~ .", "data": data.assign(disp=[*data["disp"][:-1], -1.0])}
+
+
 def with_few_rows() -> Inputs:
     return {"formula": "mpg ~ .", "data": complete("mtcars").head(9)}
 
@@ -261,6 +267,9 @@ CASES = [
         CV5 | {"preProcOptions": {"pcaComp": 4}},
         preProcess="pca",
     ),
+    case("boxcox-undefined", "glmnet", with_one_negative, CV5, preProcess="BoxCox", tuneGrid=LASSO),
+    case("boxcox-undefined-forward", "leapForward", with_one_negative, CV5, preProcess="BoxCox"),
+    case("boxcox-undefined-loocv", "lm", with_one_negative, LOOCV, preProcess="BoxCox"),
     case("constant-column-removed", "pls", with_constant_column, CV5, preProcess="zv"),
     case("edge-caret-glmnet-default-grid", "glmnet", lambda: edge_data() | {"seed": 9}, CV5),
     case(

@@ -37,6 +37,10 @@ class Rows:
         ) * 1.0
 
 
+class Undefined(Exception):
+    """Pre-processing left a held-out entry without a value, and the split has none to fill in."""
+
+
 @dataclass(frozen=True, eq=False)
 class Split:
     """One resample of the rows."""
@@ -44,6 +48,7 @@ class Split:
     rows: Rows
     resample: Resample
     steps: Steps
+    fill: float | None = None
 
     @property
     def is_plain_fold(self) -> bool:
@@ -56,7 +61,12 @@ class Split:
         x, weights = take_rows(rows.x, used), None if rows.weights is None else rows.weights[used]
         learnt, x = learn(x, rows.columns, self.steps)
         training = Rows(x, rows.y[used], weights, learnt._new_columns, rows.classes)
-        return training, learnt._apply(take_rows(rows.x, self.resample.held_out))
+        newx = learnt._apply(take_rows(rows.x, self.resample.held_out))
+        if "BoxCox" in self.steps.names and (undefined := np.isnan(newx)).any():
+            if self.fill is None:
+                raise Undefined
+            newx[undefined] = self.fill
+        return training, newx
 
 
 # Gives predictions of shape (n_held_out, n_candidates), or with a further axis each class's

@@ -77,3 +77,9 @@ def test_classes_are_paired_by_label_whatever_the_order_of_levels():
 def test_bad_arguments(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_box_cox_refuses_a_negative_new_value():
+    learnt = pre_process(pd.DataFrame({"a": [1.0, 2, 3, 50, 7], "b": [-1.0, 0, 1, 2, 3]}), "BoxCox")
+    with pytest.raises(InputError, match="positive values in column 'a'"):
+        learnt.predict(pd.DataFrame({"a": [-1.0], "b": [-1.0]}))
