@@ -22,6 +22,7 @@ from parity.replay.syntax import Language, Syntax
 from parity.rside.session import Question, shared_session
 from parity.values.decoding import decode
 
+_BATCH_SECONDS = 0.5
 _BATCH_BYTES = 2**24
 _PATIENCE = 20  # an edited run may take this many times the original's time
 _LEAST_PATIENCE = 1.0  # seconds
@@ -45,7 +46,7 @@ class RProgram:
     """The files that the code plainly sources are put in their place, and edited too."""
 
     language: Language = "r"
-    batch_seconds = 0.5  # after which no further variant starts in one copy of R
+    series = ""  # runs under one such name share a copy of R; without one, only a batch does
 
     def __init__(
         self, code: str, inputs: Mapping[str, Any], *, suggested: Sequence[Edit] = ()
@@ -118,11 +119,11 @@ class RProgram:
             arguments = {
                 "codes": codes[:size],
                 "seconds_each": min(self.patience, left),
-                "seconds": min(self.batch_seconds, left),
+                "seconds": min(_BATCH_SECONDS, left),
                 "most_bytes": _BATCH_BYTES,
             }
             try:
-                limit = min(self.batch_seconds + 2 * self.patience, left + _LEAST_PATIENCE)
+                limit = min(_BATCH_SECONDS + 2 * self.patience, left + _LEAST_PATIENCE)
                 results = self._ask("results_of", arguments, limit, question)["results"]["data"]
             except RStopped as stopped:
                 if size > 1:
@@ -142,7 +143,7 @@ class RProgram:
         driver = "\n".join((folder / name).read_text("utf-8") for name in ("facts.R", "running.R"))
         acting = f"^({effects.ACTING['r'].pattern})$"
         return shared_session().confined(
-            driver, [task, acting, arguments], like=question, seconds=seconds
+            driver, [task, acting, arguments], like=question, seconds=seconds, series=self.series
         )
 
     def _function_of(self, node: Syntax) -> str:

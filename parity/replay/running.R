@@ -30,7 +30,6 @@ results_of <- function(codes, seconds_each, seconds, most_bytes) {
     earlier <- Position(function(other) identical(other, result), results)
     results[[length(results) + 1]] <- if (is.na(earlier)) result else c(to_node(earlier), outcome = "as before")
     bytes <- bytes + if (is.na(earlier)) utils::object.size(result) else 0
-    if (bytes > most_bytes || proc.time()[[3]] - start$time > seconds) break
     if (grepl("options|setlocale|RNG|seed", code)) {
       options(start$options)
       Sys.setlocale("LC_COLLATE", start$collation)
@@ -38,6 +37,7 @@ results_of <- function(codes, seconds_each, seconds, most_bytes) {
     }
     rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
     list2env(start$variables, globalenv())
+    if (bytes > most_bytes || proc.time()[[3]] - start$time > seconds) break
   }
   list(results = node_list(results))
 }
@@ -64,8 +64,11 @@ block_effects <- function(acting) {
   }
 }
 
+is_blocked <- FALSE
+
 # The variants see their inputs as global variables, and nothing of this file.
 function(task, acting, arguments) {
-  block_effects(acting)
+  if (!is_blocked) block_effects(acting)
+  is_blocked <<- TRUE
   do.call(task, arguments)
 }

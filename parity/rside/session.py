@@ -117,21 +117,28 @@ class Session:
         )
 
     def confined(
-        self, driver: str, arguments: Any, *, like: Question, seconds: float
+        self, driver: str, arguments: Any, *, like: Question, seconds: float, series: str = ""
     ) -> dict[str, Node]:
         """Call R code that may not act on the world, in an R that is set up for a question.
 
         ``driver`` ends in a function, which gets the arguments and returns a named list of nodes.
         It sees the worker's own functions, and leaves nothing among the global variables.
+        Calls that name one ``series``, and have one driver, share a copy of R while it lives.
         """
         details = driver, map_numbers(encode(arguments), _to_bytes)
-        return self._in_a_copy("confined", details, like.code, like, seconds)
+        return self._in_a_copy("confined", details, like.code, like, seconds, series)
 
     def _in_a_copy(
-        self, task: str, details: tuple[Any, ...], code: str, question: Question, seconds: float
+        self,
+        task: str,
+        details: tuple[Any, ...],
+        code: str,
+        question: Question,
+        seconds: float,
+        series: str = "",
     ) -> dict[str, Node]:
         inputs = {name: map_numbers(node, _to_bytes) for name, node in question.nodes.items()}
-        request = "call", task, (inputs, str(Path.cwd()), *details), seconds
+        request = "call", task, (inputs, str(Path.cwd()), *details), seconds, series
         with self._lock:
             self.worker = self._worker_for(() if changes_loading(code) else named_packages(code))
             reply = self.worker.ask(request, seconds + _GRACE_SECONDS)

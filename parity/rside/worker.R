@@ -47,10 +47,13 @@ provenance <- function() {
   )
 }
 
+driving <- new.env()
 drive <- function(inputs, folder, driver, arguments) {
+  if (is.null(driving$run)) driving$run <- eval(parse(text = driver, keep.source = FALSE), new.env())
   setwd(folder)
+  rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
   list2env(lapply(inputs, from_node), globalenv())
-  do.call(eval(parse(text = driver, keep.source = FALSE), new.env()), from_node(arguments))
+  do.call(driving$run, from_node(arguments))
 }
 
 evaluate <- function(inputs, folder, code, strings, started) {

@@ -2,6 +2,8 @@
 
 It prepares R and never runs the caller's code itself. Each call runs in a forked copy, so that no
 call sees what another left behind, and one that crashes or hangs costs only that copy.
+A new copy is slow at first, as each page that it touches is copied, so a series of confined calls
+may share one.
 
 Usage: python worker.py SERVING.py R_OPTION...
 """
@@ -41,6 +43,8 @@ class Bridge:
         self._functions, self._forbid_effects = private, forbid_effects
         self._temporary = Path(base["tempdir"]()[0])
         self._kept: set[Path] = set()
+        self._lasting: dict[str, ForkedCopy] = {}  # of the latest series
+        self._is_confined = False
 
     def installed(self) -> list[str]:
         return list(self._functions["installed"]())
@@ -50,12 +54,27 @@ class Bridge:
         self._kept = set(self._temporary.iterdir())
         gc.freeze()  # a collection in a copy would have to copy every page that it visits
 
-    def call(self, task: str, arguments: tuple[Any, ...], seconds: float) -> dict[str, Any]:
+    def call(
+        self, task: str, arguments: tuple[Any, ...], seconds: float, series: str
+    ) -> dict[str, Any]:
         """The answer from a forked copy of this R, or how that copy ended."""
         self._temporary.mkdir(exist_ok=True)  # q() removes it
         for path in set(self._temporary.iterdir()) - self._kept:
             shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
-        return in_a_copy(lambda: getattr(self, task)(*arguments), seconds)
+        if series:
+            return self._copy_for(series).ask((task, arguments), seconds)
+        copy = ForkedCopy(lambda: getattr(self, task)(*arguments))  # it inherits large inputs
+        try:
+            return copy.ask((), seconds)
+        finally:
+            copy.end()
+
+    def _copy_for(self, series: str) -> "ForkedCopy":
+        if series not in self._lasting or not self._lasting[series].running:
+            for copy in self._lasting.values():
+                copy.end()
+            self._lasting = {series: ForkedCopy(lambda task, given: getattr(self, task)(*given))}
+        return self._lasting[series]
 
     def answer(
         self, inputs: dict[str, Any], folder: str, code: str, strings: list[str], started: float
@@ -66,7 +85,9 @@ class Bridge:
     def confined(
         self, inputs: dict[str, Any], folder: str, driver: str, arguments: Any
     ) -> dict[str, Any]:
-        self._forbid_effects([str(self._temporary.parent)])
+        if not self._is_confined:
+            self._forbid_effects([str(self._temporary.parent)])
+            self._is_confined = True
         return self._apply(
             "drive", inputs, folder, self.r.StrSexpVector([driver]), self._to_r(arguments)
         )
@@ -128,34 +149,51 @@ class Bridge:
         return [None if item is self.r.NA_Character else item for item in items]
 
 
-def in_a_copy(work: Callable[[], Any], seconds: float) -> dict[str, Any]:
-    """``answer``; or else the copy's exit ``status`` (None if it was late) and last ``output``."""
-    reader, writer = Pipe(duplex=False)
-    with tempfile.TemporaryFile() as output, reader:
-        if (copy := os.fork()) == 0:
+class ForkedCopy:
+    """A copy of this process, which answers requests with ``work`` until it is ended."""
+
+    def __init__(self, work: Callable[..., Any]) -> None:
+        self._pipe, its_end = Pipe()
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self.running, self._pid = True, os.fork()
+        if self._pid == 0:
             try:
+                self._pipe.close()  # so that it notices if this process ends
                 os.setpgid(0, 0)  # so that the programs that R starts end with it
-                os.dup2(output.fileno(), 1)
-                os.dup2(output.fileno(), 2)
-                writer.send({"answer": work()})
+                os.dup2(self._output.fileno(), 1)
+                os.dup2(self._output.fileno(), 2)
+                while True:
+                    its_end.send({"answer": work(*its_end.recv())})
             except BaseException as error:
                 os.write(2, f"{type(error).__name__}: {error}".encode())
             finally:
                 os._exit(1)
-        writer.close()
-        reply: dict[str, Any] = {"status": None, "output": ""}
+        its_end.close()
+
+    def ask(self, request: tuple[Any, ...], seconds: float) -> dict[str, Any]:
+        """``answer``; or else its exit ``status`` (None if it was late) and last ``output``."""
         try:
-            if reader.poll(min(seconds, 2e6)):
-                reply = reader.recv()
+            self._pipe.send(request)
+            if self._pipe.poll(min(seconds, 2e6)):
+                return dict(self._pipe.recv())
         except (EOFError, OSError):
-            reply = {}
-        if reply:
-            os.kill(copy, signal.SIGKILL)
-        status = os.waitstatus_to_exitcode(os.waitpid(copy, 0)[1])
+            self._output.seek(max(0, self._output.seek(0, os.SEEK_END) - 500))
+            output = self._output.read().decode(errors="replace")
+            return {"status": self.end(by_force=False), "output": output}
+        self.end()
+        return {"status": None, "output": ""}
+
+    def end(self, *, by_force: bool = True) -> int | None:
+        if not self.running:
+            return None
+        self.running = False
+        with self._pipe, self._output:
+            if by_force:
+                os.kill(self._pid, signal.SIGKILL)
+            status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(copy, signal.SIGKILL)
-        output.seek(max(0, output.seek(0, os.SEEK_END) - 500))
-        return reply or {"status": status, "output": output.read().decode(errors="replace")}
+            os.killpg(self._pid, signal.SIGKILL)
+        return status
 
 
 def serve(serving: str, options: list[str]) -> None:

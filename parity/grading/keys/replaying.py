@@ -57,8 +57,7 @@ class Replays:
         )
         self.first = self.program.start(SECONDS)
         self._patience = max(self.program.patience, _LEAST_PATIENCE)
-        if isinstance(self.program, RProgram):  # R forgets where to resume when a batch ends
-            self.program.batch_seconds = self._patience
+        self.student = 0  # counts them
         self._known: dict[tuple[Any, ...], Outcome] = {}
         self._entries = 0
 
@@ -78,6 +77,9 @@ class Replays:
         reseeding = [self._reseeding(request.seed)] if request.seed != 1 else []
         # An edit may never end. The key itself may only be slow, with a student's larger choice.
         self.program.patience = self._patience if any(variants) else SECONDS
+        # Edited runs share a copy of R, but only one student's. The expected values get a new one.
+        if isinstance(self.program, RProgram):
+            self.program.series = f"{self._folder} {self.student}" if all(new.values()) else ""
         inputs = self._inputs(request._replace(given=given), steps, label=repr(asked))
         read: dict[Outcome, Outcome] = {}
         edited = [(*variant, *reseeding) for variant in new.values()]
@@ -131,8 +133,9 @@ _latest: dict[str, Replays] = {}
 
 
 def replays_of(key: Key) -> Replays:
-    """This process's. Every task brings its own copy of the key."""
+    """This process's, for the next student. Every task brings its own copy of the key."""
     if key.digest not in _latest or not key.needs:
         _latest.clear()
         _latest[key.digest] = Replays(key)
+    _latest[key.digest].student += 1
     return _latest[key.digest]

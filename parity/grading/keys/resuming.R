@@ -1,31 +1,34 @@
 # Lets an edited run of a key begin at its first edit. resuming.py explains it.
-# This is attached once for a batch of runs, so it outlives the global variables of each.
-.batch <- new.env()
-.batch$helpers <- str2expression(globalenv()$.settings$helpers)
-.batch$surroundings <- function() c(grep("^package:", search(), invert = TRUE, value = TRUE), Sys.getlocale())
-.batch$at_first <- .batch$surroundings()
+# This is attached once for many runs, so it outlives the global variables of each.
+.kept <- new.env()
+.kept$helpers <- str2expression(globalenv()$.settings$helpers)
+.kept$surroundings <- function() c(grep("^package:", search(), invert = TRUE, value = TRUE), Sys.getlocale())
+.kept$at_first <- .kept$surroundings()
 
 .resume <- function(first_edit) {
-  kept <- .batch$places[.batch$places <= first_edit]
-  .batch$first_edit <- first_edit
-  .batch$from <- max(0, kept)
-  if (!length(kept)) return(eval(.batch$helpers, globalenv()))
-  state <- .batch[[as.character(.batch$from)]]
+  request <- globalenv()$.settings$request
+  if (!identical(request, .kept$request)) list2env(list(request = request, states = list(), places = NULL), .kept)
+  earlier <- .kept$places[.kept$places <= first_edit]
+  .kept$first_edit <- first_edit
+  .kept$from <- max(0, earlier)
+  if (!length(earlier)) return(eval(.kept$helpers, globalenv()))
+  state <- .kept$states[[as.character(.kept$from)]]
   list2env(state$variables, globalenv())
   options(state$options)
+  setwd(state$folder)
 }
 
 .is_due <- function(place) {
-  if (place == .batch$first_edit && place > .batch$from) .keep_state(place)
-  place >= .batch$from
+  if (place == .kept$first_edit && place > .kept$from) .keep_state(place)
+  place >= .kept$from
 }
 
 # R copies a value before it changes it, so keeping one costs nothing.
 .keep_state <- function(place) {
   variables <- as.list(globalenv(), all.names = TRUE)
-  if (!any(vapply(variables, .changes_in_place, NA)) && identical(.batch$surroundings(), .batch$at_first)) {
-    .batch[[as.character(place)]] <- list(variables = variables, options = as.list(.Options))
-    .batch$places <- c(.batch$places, place)
+  if (!any(vapply(variables, .changes_in_place, NA)) && identical(.kept$surroundings(), .kept$at_first)) {
+    .kept$states[[as.character(place)]] <- list(variables = variables, options = as.list(.Options), folder = getwd())
+    .kept$places <- c(.kept$places, place)
   }
 }
 
