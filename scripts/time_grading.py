@@ -46,19 +46,16 @@ def filled(folder, files):
     return folder
 
 
-def graded(folder, name):
+def graded(folder, assignment):
     """The seconds, and how many got full marks from the grader."""
-    report = folder.with_suffix(".json")
+    report, name, variables = folder.with_suffix(".json"), assignment.name, assignment.variables
     options = ["--jobs", str(JOBS), "--fresh", "--json", report]
     start = time.perf_counter()
     subprocess.check_output([sys.executable, "-m", "parity", "grade", name, folder, *options])
     seconds = time.perf_counter() - start
     sheets = (each["answers"] for each in json.loads(report.read_text())["submissions"])
-    return seconds, sum(all(map(has_lost_nothing, marks)) for marks in sheets)
-
-
-def has_lost_nothing(mark):
-    return mark["points"] == mark["max_points"] or mark["verdict"] in ("pending", "manual")
+    lost = ({it["id"] for it in marks if it["points"] < it["max_points"]} for marks in sheets)
+    return seconds, sum(names.isdisjoint(variables) for names in lost)
 
 
 def alone(folder):
@@ -91,16 +88,15 @@ def chapter_6(top, count):
             for name, value in values.items()
         )
 
-    print_row("200 typed files", *graded(filled(top / "toml", map(typed, range(200))), "islr-6.9"))
+    print_row("200 typed files", *graded(filled(top / "toml", map(typed, range(200))), assignment))
     for language, suffix in SUFFIXES.items():
         files = ((suffix, of_student(assignment.solution(language), at)) for at in range(count))
         folder = filled(top / language, files)
-        print_row(f"{count} {language.title()} scripts", *graded(folder, "islr-6.9"), alone(folder))
+        print_row(f"{count} {language.title()} scripts", *graded(folder, assignment), alone(folder))
 
 
-def classes(top, name, count, languages):
+def classes(top, bank, count, languages):
     """The folders of a class that is all right, and of one with mistakes. The data lie above."""
-    bank = Bank(name)
     for file, content in dataset_files(bank.assignment.datasets).items():
         (top / file).write_bytes(content)
     wrong = [each for each, planned in bank.submissions.items() if planned.get("loses")]
@@ -115,7 +111,7 @@ def classes(top, name, count, languages):
         with_mistakes[at] = bank.code(next(turns[written_in[at]]))
     return [
         filled(
-            top / f"{name}-{kind}",
+            top / kind,
             ((SUFFIXES[written_in[at]], of_student(code, at)) for at, code in enumerate(codes)),
         )
         for kind, codes in (("right", right), ("mistakes", with_mistakes))
@@ -124,11 +120,12 @@ def classes(top, name, count, languages):
 
 def with_a_key(top, name, count, languages):
     """The greater ratio."""
-    right, with_mistakes = classes(top, name, count, languages)
+    bank = Bank(name)
+    right, with_mistakes = classes(top, bank, count, languages)
     seconds_alone, times = alone(right), []
     scripts = f"{count} {' and '.join(map(str.title, languages))} scripts"
     for folder, kind in (right, "all right"), (with_mistakes, "a fifth with a mistake"):
-        seconds, full = graded(folder, name)
+        seconds, full = graded(folder, bank.assignment)
         print_row(f"`{name}`: {scripts}, {kind}", seconds, full, seconds_alone)
         times.append(seconds)
     return max(times) / seconds_alone
