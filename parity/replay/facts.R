@@ -135,8 +135,8 @@ shape_of <- function(x) {
 facts <- function(code, called) {
   inputs <- lapply(as.list(globalenv()), shape_of)
   dispatched <- watch_dispatch(called)
-  value <- result_of(code)
+  seconds <- system.time(value <- result_of(code), gcFirst = FALSE)[["elapsed"]]
   functions <- lapply(called, function(name) tryCatch(facts_of(name, dispatched[[name]]), error = function(e) NULL))
-  about <- list(inputs = inputs, functions = setNames(functions, called))
+  about <- list(seconds = seconds, inputs = inputs, functions = setNames(functions, called))
   list(results = node_list(list(value)), about = to_node(about))
 }

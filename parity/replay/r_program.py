@@ -19,13 +19,15 @@ from parity.replay.program import CannotReplay, Outcome, Variant, distinct
 from parity.replay.r_inputs import input_edits, option_edits
 from parity.replay.shapes import shape_edits
 from parity.replay.syntax import Language, Syntax
-from parity.rside.session import Question, shared_session
+from parity.rside.session import Question, StoppedPartway, shared_session
 from parity.values.decoding import decode
 
 _BATCH_SECONDS = 0.5
 _BATCH_BYTES = 2**24
 _PATIENCE = 20  # an edited run may take this many times the original's time
 _LEAST_PATIENCE = 1.0  # seconds
+_GRACE_SECONDS = 0.5  # for R to stop a late run itself, and to send the results
+_BLAMED = "stop('it crashes or hangs R')"
 _MOST_SOURCED = 20
 _NO_ARGUMENTS = {
     "c",
@@ -75,6 +77,7 @@ class RProgram:
             raise CannotReplay(str(reason)) from None
         self.patience = max(_LEAST_PATIENCE, _PATIENCE * (time.monotonic() - started) / 4)
         self._facts = _plain(facts["about"])
+        self.seconds_unedited = float(self._facts["seconds"])
         return _outcome(facts["results"]["data"][0])
 
     def edits(self, rewrites: Iterable[Rewrite] = ()) -> list[Edit]:
@@ -111,26 +114,25 @@ class RProgram:
     def run(
         self, variants: Sequence[Variant], seconds: float, inputs: Mapping[str, Any] | None = None
     ) -> Iterator[Outcome]:
-        """A batch that crashes or hangs R is split, until the variant to blame stands alone."""
+        """A variant that crashes or hangs R fails, and those before it in its batch run again."""
         question = self._question if inputs is None else Question(self.code, inputs)
         codes, deadline = [self.edited(variant) for variant in variants], time.monotonic() + seconds
-        size = len(codes)
         while codes and (left := deadline - time.monotonic()) > 0:
             arguments = {
-                "codes": codes[:size],
+                "codes": codes,
                 "seconds_each": min(self.patience, left),
                 "seconds": min(_BATCH_SECONDS, left),
                 "most_bytes": _BATCH_BYTES,
             }
             try:
-                limit = min(_BATCH_SECONDS + 2 * self.patience, left + _LEAST_PATIENCE)
+                limit = min(_BATCH_SECONDS + self.patience, left) + _GRACE_SECONDS
                 results = self._ask("results_of", arguments, limit, question)["results"]["data"]
             except RStopped as stopped:
-                if size > 1:
-                    size //= 4 if size > 16 else 2
+                at = stopped.reached - 1 if isinstance(stopped, StoppedPartway) else 0
+                if at and codes[at] != _BLAMED:
+                    codes[at] = _BLAMED
                     continue
                 results = [{"outcome": ["error"], "data": [str(stopped)]}]
-                size = len(codes)
             outcomes: list[Outcome] = []
             for result in results:
                 is_repeat = result.get("outcome") == ["as before"]

@@ -26,6 +26,7 @@ results_of <- function(codes, seconds_each, seconds, most_bytes) {
   results <- list()
   bytes <- 0
   for (code in codes) {
+    note_reached(length(results) + 1)
     result <- result_of(code, seconds_each)
     earlier <- Position(function(other) identical(other, result), results)
     results[[length(results) + 1]] <- if (is.na(earlier)) result else c(to_node(earlier), outcome = "as before")

@@ -80,6 +80,14 @@ class Answer:
             warnings.warn(message, RWarning, stacklevel=stacklevel + 1)
 
 
+class StoppedPartway(RStopped):
+    """``reached`` is the last number that the driver gave to ``note_reached``."""
+
+    def __init__(self, message: str, reached: int) -> None:
+        super().__init__(message)
+        self.reached = reached
+
+
 class Session:
     """R, ready for calls. Each runs in a fresh copy of a worker that has its packages loaded.
 
@@ -143,7 +151,9 @@ class Session:
             self.worker = self._worker_for(() if changes_loading(code) else named_packages(code))
             reply = self.worker.ask(request, seconds + _GRACE_SECONDS)
         if "answer" not in reply:
-            raise RStopped(last_words(Stopped(seconds, **reply)))
+            reached = reply.pop("reached", 0)
+            words = last_words(Stopped(seconds, **reply))
+            raise StoppedPartway(words, reached) if reached else RStopped(words)
         return {key: map_numbers(node, _from_bytes) for key, node in reply["answer"].items()}
 
     def _worker_for(self, named: Sequence[str]) -> WorkerProcess:

@@ -47,6 +47,9 @@ provenance <- function() {
   )
 }
 
+# A driver says how far it is, in case R crashes or hangs.
+note_reached <- function(number) cat(sprintf("%d", number), file = file.path(tempdir(), "reached"))
+
 driving <- new.env()
 drive <- function(inputs, folder, driver, arguments) {
   if (is.null(driving$run)) driving$run <- eval(parse(text = driver, keep.source = FALSE), new.env())

@@ -62,12 +62,17 @@ class Bridge:
         for path in set(self._temporary.iterdir()) - self._kept:
             shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
         if series:
-            return self._copy_for(series).ask((task, arguments), seconds)
-        copy = ForkedCopy(lambda: getattr(self, task)(*arguments))  # it inherits large inputs
-        try:
-            return copy.ask((), seconds)
-        finally:
-            copy.end()
+            reply = self._copy_for(series).ask((task, arguments), seconds)
+        else:
+            copy = ForkedCopy(lambda: getattr(self, task)(*arguments))  # it inherits large inputs
+            try:
+                reply = copy.ask((), seconds)
+            finally:
+                copy.end()
+        if "answer" not in reply:
+            with contextlib.suppress(OSError, ValueError):
+                reply["reached"] = int((self._temporary / "reached").read_text())
+        return reply
 
     def _copy_for(self, series: str) -> "ForkedCopy":
         if series not in self._lasting or not self._lasting[series].running:

@@ -24,6 +24,7 @@ Overruling: TypeAlias = Mapping[str, NDArray[Any]]  # flat entries, to be put in
 
 SECONDS = 120.0  # for one run of the key
 _LEAST_PATIENCE = 5.0  # seconds, for an edited run
+_R_PATIENCE, _LEAST_R_PATIENCE = 8, 1.5  # times the whole key's time; seconds
 _MOST_ENTRIES = 20_000_000  # remembered, each outcome counting as a hundred more
 _R_CODE = {
     name: Path(__file__).with_name(file).read_text(encoding="utf-8")
@@ -57,6 +58,8 @@ class Replays:
         )
         self.first = self.program.start(SECONDS)
         self._patience = max(self.program.patience, _LEAST_PATIENCE)
+        if isinstance(self.program, RProgram):  # a Python that is stopped must import all again
+            self._patience = max(_R_PATIENCE * self.program.seconds_unedited, _LEAST_R_PATIENCE)
         self.student = 0  # counts them
         self._known: dict[tuple[Any, ...], Outcome] = {}
         self._entries = 0

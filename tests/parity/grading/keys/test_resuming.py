@@ -60,6 +60,17 @@ def test_one_run_leaves_nothing_to_the_next(language, code):
     assert answers(language, code) == [[102], [103], [104]]
 
 
+def test_an_edit_that_crashes_r_spoils_no_other_of_its_batch():
+    script = rewritten("a <- 100", "r", ["a"], [])
+    replays = Replays(Key("crash", script, {}, ("a",), (), needs={"a": (0,)}))
+    at, texts = script.code.index("100"), ["1", "2", "tools::pskill(Sys.getpid(), 9)", "4"]
+    variants = [[Edit("", "", (Change(at, at + 3, text),), (0, 0))] for text in texts]
+
+    values = [outcome.value.get("a") for outcome in replays.run(Request(("a",), {}), variants)]
+
+    assert [value and value.cells.item() for value in values] == [1, 2, None, 4]
+
+
 def test_an_edit_reaches_neither_the_expected_values_nor_the_next_student():
     script = rewritten("a <- nchar(Sys.getenv('LEFT')) + 100", "r", ["a"], [])
     key, at = Key("left", script, {}, ("a",), (), needs={"a": (0,)}), script.code.index("100")
