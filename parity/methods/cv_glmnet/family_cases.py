@@ -58,7 +58,7 @@ def draw(random: np.random.Generator, kind: str) -> Case:
     options["foldid"] = pd.Series(random.permutation(len(rows)) % random.integers(3, 6) + 1, rows)
     options["grouped"] = random.random() < 0.8
     options.setdefault("nlambda", 30)
-    return Case(f"cv.glmnet/draw-{kind}", SCRIPT, port, lambda: problem, RULES)
+    return Case("cv.glmnet/draw-families", SCRIPT, port, lambda: problem, RULES)
 
 
 CASES = [

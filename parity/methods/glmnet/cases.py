@@ -7,7 +7,7 @@ import numpy as np
 from parity.cases.case import BothRefuse, Case, Inputs, RAcceptsNonsense, r_script
 from parity.comparison.rules import coefficients, same_units
 from parity.methods.data import LAB_GRID, MakeData, seeded_normal
-from parity.methods.glmnet import family_cases, ports
+from parity.methods.glmnet import assessing_cases, family_cases, ports
 from parity.methods.glmnet.family_problems import KINDS
 from parity.methods.glmnet.problems import (
     BINOMIAL,
@@ -70,7 +70,9 @@ def predict(
 
 
 def draw(random: np.random.Generator) -> Case:
-    kind = str(random.choice(["plain", "plain", *KINDS]))
+    kind = str(random.choice(["plain", "plain", *KINDS, "assess"]))
+    if kind == "assess":
+        return assessing_cases.draw(random)
     if kind != "plain":
         return family_cases.draw(random, kind)
     problem = random_problem(random, least_rows=20)

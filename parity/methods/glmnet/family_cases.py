@@ -9,6 +9,7 @@ import pyimpl
 from parity.cases.case import BothRefuse, Case, Inputs, Quantities, r_script
 from parity.comparison.rules import by_label, coefficients, same_units
 from parity.methods.data import MakeData
+from parity.methods.glmnet.assessing_cases import cox_functions
 from parity.methods.glmnet.family_problems import (
     COX,
     GROUPED,
@@ -103,14 +104,7 @@ found
 
 
 def _cox_functions(x: pd.DataFrame, y: Any, options: Inputs) -> Quantities:
-    link, weights, ties = x.iloc[:, 1] // 5 / 4, options["weights"], options["cox.ties"]
-    gradient, curvature = pyimpl.coxgrad(link, y, weights, diag_hessian=True, cox_ties=ties)
-    return {
-        "deviance": pyimpl.coxnet_deviance(link, y, weights=weights, cox_ties=ties),
-        "concordance": pyimpl.cindex(link, y, weights),
-        "gradient": gradient,
-        "curvature": curvature,
-    }
+    return cox_functions(x.iloc[:, 1] // 5 / 4, y, options["weights"], options["cox.ties"])
 
 
 _COX_FUNCTIONS = """link <- x[, 2] %/% 5 / 4

@@ -11,9 +11,15 @@ from parity.methods.glmnet.ports import in_python
 from parity.methods.glmnet.problems import random_options, random_response
 from parity.methods.problems import changed, make
 
-KINDS = ("multinomial", "grouped", "mgaussian", "cox", "sparse", "relax")
 MULTINOMIAL, MGAUSSIAN, COX = ({"family": name} for name in ("multinomial", "mgaussian", "cox"))
 GROUPED = MULTINOMIAL | {"type.multinomial": "grouped"}
+_FAMILIES = {
+    "multinomial": MULTINOMIAL,
+    "grouped": GROUPED,
+    "mgaussian": MGAUSSIAN,
+    **{ties: COX | {"cox.ties": ties} for ties in ("breslow", "efron")},
+}
+KINDS = (*_FAMILIES, "sparse", "relax")
 
 
 def arguments(x: pd.DataFrame, options: Inputs) -> dict[str, Any]:
@@ -73,19 +79,19 @@ def by_row_and_class(count: int) -> Any:
 
 
 def random_problem(random: np.random.Generator, kind: str, *, least_rows: int) -> dict[str, Any]:
-    """x, y and mixed options, for one of ``KINDS``."""
+    """x, y and mixed options, for one of ``KINDS``. Any other kind gets any family."""
     wide = random.random() < (0.2 if kind != "relax" else 0.1)
     rows = int(random.integers(least_rows, least_rows + (20 if wide else 90)))
     columns = int(random.integers(60, 120) if wide else random.integers(2, 14))
     data = simulated(random, rows=rows, columns=columns, correlation=random.uniform(0, 0.7))
     x, family = data["x"], kind
-    if kind in ("sparse", "relax"):
-        families = ["gaussian", "gaussian", "binomial", "poisson", *KINDS[:4]]
+    if kind not in _FAMILIES:
+        families = ["gaussian", "gaussian", "binomial", "poisson", *_FAMILIES]
         # Unpenalised, any other fit to wide data has no finite solution.
         family = str(
             random.choice(["gaussian", "mgaussian"] if wide and kind == "relax" else families)
         )
-    options = random_options(random, x) | (GROUPED if family == "grouped" else {"family": family})
+    options = random_options(random, x) | _FAMILIES.get(family, {"family": family})
     y = _random_response(random, x, data["y"], options)
     if kind == "sparse":
         x, options["sparse"] = x * (random.random(x.shape) < random.uniform(0.15, 0.6)), True
@@ -102,7 +108,6 @@ def _random_response(
     family, link, n = options["family"], (y - y.mean()) / y.std(), len(y)
     if family == "cox":
         options.pop("intercept", None)
-        options["cox.ties"] = str(random.choice(["breslow", "efron"]))
         time = random.exponential(np.exp(-link))
         time = np.ceil(4 * time) if random.random() < 0.5 else time
         table = pd.DataFrame({"stop": time, "status": (random.random(n) < 0.75) + 0.0}, y.index)
