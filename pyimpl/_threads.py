@@ -2,6 +2,7 @@
 
 import contextvars
 import functools
+import importlib
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -23,13 +24,16 @@ _limited = threading.Lock()
 
 
 @contextmanager
-def one_blas_thread(*, when: bool = True) -> Iterator[None]:
-    """Within this, no core is oversubscribed, and sums are the same for any number of cores."""
+def one_blas_thread(*, when: bool = True, scipy: bool = True) -> Iterator[None]:
+    """Within this, no core is oversubscribed, and sums are the same for any number of cores.
+
+    A caller that does without ``scipy``'s own BLAS is spared its import.
+    """
     if not when or not _limited.acquire(blocking=False):
         yield
         return
     try:
-        with _blas().limit(limits=1):
+        with _blas(scipy).limit(limits=1):
             yield
     finally:
         _limited.release()
@@ -79,7 +83,7 @@ def _run_on_pool(function: Callable[[Item], Outcome], items: list[Item]) -> list
 
 
 @functools.cache
-def _blas() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (loads scipy's own BLAS, so that it is controlled too)
-
+def _blas(scipy: bool) -> ThreadpoolController:
+    if scipy:
+        importlib.import_module("scipy.linalg")  # loads its BLAS, so that it is controlled too
     return ThreadpoolController().select(user_api="blas")

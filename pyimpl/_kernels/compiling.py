@@ -13,7 +13,7 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
 
 # Lets sums vectorise. Unlike full fastmath, it keeps NaN, Inf and division exact.
 _REORDERED_SUMS = {"reassoc", "contract"}
@@ -38,9 +38,22 @@ def compiled(
     with _decorating:
         previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            return compile_(function)
+            dispatcher = compile_(function)
+            if folder is not None and not allocates:
+                dispatcher._cache = _QuickCache(function)
+            return dispatcher
         finally:
             numba.config.CACHE_DIR = previous
+
+
+class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """numba sets up all its compiler before it reads its cache, which takes longer than a small
+    fit. Code that allocates nothing runs without that.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 def cache_root() -> Path:

@@ -112,7 +112,7 @@ def cv_glmnet(
         by_fold = [screened(shared, matrix, y, weights, rows) for rows in trainings]
 
     origin = far_origin(matrix.values) if settings.intercept else None
-    with one_blas_thread():
+    with one_blas_thread(scipy=False):
         solver = solver_for(
             matrix.values if origin is None else matrix.values - origin, observed, settings
         )
