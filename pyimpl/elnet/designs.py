@@ -99,7 +99,8 @@ class SparseColumns:
     @classmethod
     def of(cls, x: Any) -> "SparseColumns":
         parts = x.indptr.astype(np.uint64), x.indices.astype(np.uint32), x.data
-        return cls(Sparse(*(read_only(np.ascontiguousarray(part)) for part in parts)))
+        starts, rows, values = (read_only(np.ascontiguousarray(part)) for part in parts)
+        return cls(Sparse(starts, rows, values, np.empty(0)))
 
     def moments(self, shares: Floats) -> tuple[Floats, Floats, Mask]:
         moments = np.empty((2, len(self.entries.starts) - 1))
@@ -107,7 +108,7 @@ class SparseColumns:
         return moments[0], moments[1], moments[1] != 0
 
     def for_kernels(self) -> Sparse:
-        return self.entries
+        return self.entries._replace(weighted=np.empty(len(self.entries.values)))
 
 
 def padded(count: int, multiple: int) -> int:

@@ -60,7 +60,7 @@ def losses(link: Floats, y: Floats, family: str, measure: str) -> Floats:
     """Each row's loss at each lambda, (n_rows, n_lambdas)."""
     mean, y = mean_of(link, family), y[:, None]
     if measure == "class" and family == "multinomial":
-        return 1 - np.take_along_axis(y[:, 0], link.argmax(axis=2), axis=1)
+        return 1 - np.take_along_axis(y[:, 0], mean.argmax(axis=2), axis=1)
     if measure == "deviance" and family == "multinomial":
         logs = np.log(mean.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY))
         return -2 * ((y * logs).sum(axis=2) + saturated_loss(y, family))

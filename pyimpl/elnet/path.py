@@ -5,11 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from pyimpl._errors import InputError
 from pyimpl._inputs import take_rows
 from pyimpl._results import Result
 from pyimpl._types import Floats, Ints, Mask
 
 _LEAST_GAMMA = 1e-5  # R keeps this much of the penalised fit
+
+
+class UnfittedError(InputError):
+    """The solver stopped before it had fitted any lambda."""
 
 
 class Path(Result):
@@ -36,8 +41,7 @@ class Path(Result):
     def remarks(self) -> list[str]:
         """What the user should be warned of."""
         cut_short = self.warning and f"{self.warning}, so the path ends before it"
-        unfinished = self.relaxed and self.relaxed.warning
-        relaxed = unfinished and f"in a relaxed fit, {unfinished}, so some penalty is left"
+        relaxed = self.relaxed and self.relaxed.warning
         return [text for text in (cut_short, relaxed, self.doubt) if text]
 
     def only(self, points: Ints) -> "Path":

@@ -1,5 +1,6 @@
 """The relaxed lasso: each set of predictors that a path chooses, fitted again without a penalty."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from pyimpl._errors import InputError
 from pyimpl._types import Ints
-from pyimpl.elnet.path import Path
+from pyimpl.elnet.path import Path, UnfittedError
 
 
 def relaxed_path(path: Path, refit: Callable[[Ints], Path], maxp: int) -> Path:
@@ -20,21 +21,25 @@ def relaxed_path(path: Path, refit: Callable[[Ints], Path], maxp: int) -> Path:
     intercepts, slopes, ratios = kept.intercepts.copy(), kept.slopes.copy(), kept.dev_ratio.copy()
     places = np.zeros(path.n_columns, dtype=np.intp)
     places[path.active] = np.arange(len(path.active))
-    refits: dict[bytes, Path] = {}
-    for row, members in enumerate(chosen[points]):
-        if not members.any():
-            continue
-        key = members.tobytes()
+    rows_of: dict[bytes, list[int]] = defaultdict(list)
+    for row in chosen[points].any(axis=1).nonzero()[0]:
+        rows_of[chosen[points[row]].tobytes()].append(row)
+    warnings = []
+    for rows in rows_of.values():
+        slopes[rows] = intercepts[rows] = ratios[rows] = 0.0
         try:
-            fit = refits[key] = refits.get(key) or refit(path.active[members])
-        except InputError as error:
-            raise InputError(
-                f"the model at lambda number {points[row] + 1} could not be relaxed ({error}): "
-                f"pass path=True, or a maxp below {members.sum()}"
-            ) from None
-        slopes[row] = 0.0
-        slopes[row][..., places[fit.active]] = fit.slopes[-1]
-        intercepts[row], ratios[row] = fit.intercepts[-1], fit.dev_ratio[-1]
-    warning = next((fit.warning for fit in refits.values() if fit.warning), None)
+            fit = refit(path.active[chosen[points[rows[0]]]])
+        except UnfittedError:
+            warnings.append(
+                f"the model at lambda number {points[rows[0]] + 1} has no unpenalised fit that "
+                "converges, so as in R its relaxed coefficients are all 0: try path=True"
+            )
+            continue
+        for row in rows:
+            slopes[row][..., places[fit.active]] = fit.slopes[-1]
+        intercepts[rows], ratios[rows] = fit.intercepts[-1], fit.dev_ratio[-1]
+        if fit.warning:
+            warnings.append(f"in a relaxed fit, {fit.warning}, so some penalty is left")
+    warning = next(iter(warnings), None)
     relaxed = replace(kept, intercepts=intercepts, slopes=slopes, dev_ratio=ratios, warning=warning)
     return replace(path, relaxed=relaxed)

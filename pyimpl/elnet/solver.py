@@ -14,7 +14,7 @@ from pyimpl.elnet.families import LEAST_SQUARES, SEVERAL_RESPONSES
 from pyimpl.elnet.kernels import state as layout
 from pyimpl.elnet.kernels.schedule import solve_path
 from pyimpl.elnet.observations import Observations
-from pyimpl.elnet.path import Path
+from pyimpl.elnet.path import Path, UnfittedError
 from pyimpl.elnet.posing import Posed, pose_columns, pose_gram
 from pyimpl.elnet.relaxing import relaxed_path
 from pyimpl.elnet.settings import Settings
@@ -151,7 +151,7 @@ class Solver:
 
         count, warning = int(state["n_points"]), _cut_short(state, settings)
         if count == 0:
-            raise InputError(f"no lambda could be fitted: {warning}")
+            raise UnfittedError(f"no lambda could be fitted: {warning}")
         active = sets[layout.ACTIVE, : state["n_stored"]].astype(np.int64)
         terms, slopes = posed.terms[0], fits[:count, :, 1 : 1 + len(active)]
         slopes *= terms[layout.UNIT][active] * posed.y_scale[:, None]
@@ -248,7 +248,7 @@ def _doubt(state: layout.State, settings: Settings) -> str | None:
             f"the fit stands still at lambda number {state['still_from'] + 1}, as a limit of 0 "
             "can make it. Rounding may end R's path there, so R may choose another model"
         )
-    if state["separated"]:
+    if state["separated"] and not settings.grouped:
         return (
             "at the smallest lambdas the classes are all but separated, with probabilities below "
             "1e-9. R's coefficients may differ there; a larger lambda_min_ratio avoids it"

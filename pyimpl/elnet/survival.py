@@ -50,18 +50,22 @@ class Survival:
         centring /= np.bincount(self.strata, centring).clip(1)[self.strata]
         return Cox(slots, deaths, totals, np.zeros((6, len(begins))), centring, efron)
 
-    def evaluate(self, links: Floats, weights: Floats, *, efron: bool) -> tuple[Floats, Floats]:
+    def evaluate(
+        self, links: Floats, weights: Floats, held_out: Ints | None = None, *, efron: bool
+    ) -> tuple[Floats, Floats]:
         """The deviance of each column of ``links``, and the solver's rows for the last."""
         from pyimpl.elnet.kernels import cox, state
 
-        model = self.risk_sets(weights, efron=efron)
+        model = self.risk_sets(weights, held_out, efron=efron)
         rows, losses = np.zeros((state.ROW_FIELDS, len(weights))), np.empty(links.shape[1])
         rows[state.RESPONSE], rows[state.WEIGHT] = self.status, weights
         cox.losses_at(model, rows, np.array(links.T, order="C"), losses)
         return 2 * (losses - saturated_loss(model)), rows
 
-    def deviances(self, links: Floats, weights: Floats, *, efron: bool = False) -> Floats:
-        return self.evaluate(links, weights, efron=efron)[0]
+    def deviances(
+        self, links: Floats, weights: Floats, held_out: Ints | None = None, *, efron: bool = False
+    ) -> Floats:
+        return self.evaluate(links, weights, held_out, efron=efron)[0]
 
     def concordances(self, links: Floats, weights: Floats) -> Floats:
         """Harrell's C for each column of ``links``. Like R's, it takes no notice of strata."""

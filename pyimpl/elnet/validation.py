@@ -109,7 +109,8 @@ class Validation:
             others = observed.weights.copy()
             others[rows] = 0.0
             deviances = observed.survival.deviances
-            values: Floats | None = deviances(link, observed.weights) - deviances(link, others)
+            whole, rest = deviances(link, observed.weights), deviances(link, others, rows)
+            values: Floats | None = whole - rest
         else:
             link = link + observed.offset[rows, None] if partial else link
             values = score_together(link, observed, rows, self.measure)

@@ -1,4 +1,5 @@
 # Inputs: x, y, options (further arguments of cv.glmnet, with foldid).
+set.seed(1) # a relaxed fit draws random numbers, which leave its answer as it is
 cv <- do.call(glmnet::cv.glmnet, c(list(x, y), options))
 
 quantities <- list(

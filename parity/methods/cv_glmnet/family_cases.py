@@ -12,7 +12,9 @@ from parity.methods.data import MakeData
 from parity.methods.glmnet.family_cases import EVERY_FAMILY, FAMILIES, PREPARE
 from parity.methods.glmnet.family_problems import (
     COX,
+    MULTINOMIAL,
     arguments,
+    classes,
     lifetimes,
     random_problem,
     tables,
@@ -70,6 +72,11 @@ CASES = [
         )
         for name, data, family, offset in FAMILIES
         for measure in pyimpl.glmnet_measures(family["family"])
+    ),
+    case(  # at the first lambda the links differ, but the probabilities are equal
+        "multinomial-class-tied",
+        classes("mtcars"),
+        MULTINOMIAL | {"type.measure": "class", "alpha": 0, "intercept": False},
     ),
     case("cox-ungrouped", lifetimes("swiss"), COX | {"grouped": False}),
     case("cox-strata", lifetimes("swiss", late=True, strata=True), COX),

@@ -8,10 +8,11 @@ import pandas as pd
 import pyimpl
 from parity.cases.case import BothRefuse, Case, Inputs, Quantities, r_script
 from parity.comparison.rules import by_label, coefficients, same_units
-from parity.methods.data import MakeData
+from parity.methods.data import MakeData, complete
 from parity.methods.glmnet.assessing_cases import cox_functions
 from parity.methods.glmnet.family_problems import (
     COX,
+    EFRON,
     GROUPED,
     MGAUSSIAN,
     MULTINOMIAL,
@@ -50,10 +51,8 @@ def port(x: pd.DataFrame, y: Any, options: Inputs) -> Quantities:
     given = arguments(x, options)
     fit, x = pyimpl.glmnet(y=y, **given), given["x"]
     s = np.array([0.052, 0.37]) * fit.lambda_[min(1, len(fit.lambda_) - 1)]
-    asked: dict[str, Any] = {
-        "newoffset": given.get("offset"),
-        "gamma": 1 if fit.relaxed is None else 0.25,
-    }
+    blends = fit.relaxed is not None and len(fit.relaxed.lambda_) > 1
+    asked: dict[str, Any] = {"newoffset": given.get("offset"), "gamma": 0.25 if blends else 1}
     assessed = pyimpl.assess_glmnet(fit, x, y, weights=given.get("weights"), s=s, **asked)
     response = fit.predict(x, s[0], type="response", **asked)
     quantities = {
@@ -72,6 +71,7 @@ def port(x: pd.DataFrame, y: Any, options: Inputs) -> Quantities:
         quantities["dfmat"] = fit.dfmat.to_numpy()
     if fit.relaxed is not None:
         quantities["dev_ratio_relaxed"] = fit.relaxed.dev_ratio
+    if blends:
         quantities["coef_relaxed"] = tables(fit.coef([*s, 0], gamma=0))
     return quantities
 
@@ -128,13 +128,22 @@ _UNPENALISED = """fit <- do.call(glmnet::bigGlm, c(list(x, y), options))
 c(scales, list(coef = coef(fit)[, 1], dev_ratio = fit$dev.ratio))
 """
 
+
+def _irises() -> dict[str, Any]:
+    table = complete("iris")
+    return {"x": table.drop(columns="Species"), "y": table["Species"].astype(str)}
+
+
+_WIDE_LIFETIMES = changed(
+    "wide", y=lambda y: pd.DataFrame({"time": y.rank(), "status": np.arange(len(y)) % 4 > 0}) + 0.0
+)
 # A name, its data, its options, and an offset that suits it.
 FAMILIES: list[tuple[str, MakeData, Inputs, Any]] = [
     ("multinomial", classes("swiss"), MULTINOMIAL, by_row_and_class(3)),
     ("grouped", classes("swiss"), GROUPED, by_row_and_class(3)),
     ("mgaussian", two_responses("swiss"), MGAUSSIAN, by_row_and_class(2)),
     ("cox", lifetimes("swiss"), COX, OFFSET),
-    ("efron", lifetimes("swiss"), COX | {"cox.ties": "efron"}, OFFSET),
+    ("efron", lifetimes("swiss"), EFRON, OFFSET),
 ]
 EVERY_FAMILY: list[tuple[str, str | MakeData, Inputs]] = [
     *((name, data, {"family": name}) for name, data in FAMILY_DATA.items()),
@@ -159,10 +168,19 @@ CASES = [
         classes("swiss", 4),
         MULTINOMIAL | {"alpha": 0.5, "lambda.min.ratio": 0.01},
     ),
+    case("multinomial-all-zero", classes("mtcars"), MULTINOMIAL | {"lambda": [3, 2]}),
+    case("grouped-separated", _irises, GROUPED | {"lambda": [0.3, 0.1, 0.03, 0.01, 0.004]}),
+    *(  # the passes run out just as a step has converged
+        case(f"{name}-maxit-between-steps", data, {**family, "control": {"maxit": maxit}})
+        for (name, data, family, _), maxit in zip(FAMILIES[:4], (75, 36, 35, 47), strict=True)
+    ),
+    case("mgaussian-wide-limits", two_responses("wide"), MGAUSSIAN | {"upper.limits": 0.2}),
+    case("cox-nearly-perfect", _WIDE_LIFETIMES, COX | {"lambda.min.ratio": 0.003}),
+    case("efron-diverges", lifetimes("wide", strata=True), EFRON),
     case("multinomial-wide", classes("wide"), MULTINOMIAL),
     case("mgaussian-wide", two_responses("wide"), MGAUSSIAN),
     case("mgaussian-scaled", two_responses("swiss"), MGAUSSIAN | {"standardize.response": True}),
-    case("cox-start-stop", lifetimes("swiss", late=True), COX | {"cox.ties": "efron"}),
+    case("cox-start-stop", lifetimes("swiss", late=True), EFRON),
     case("cox-strata", lifetimes("swiss", late=True, strata=True), COX),
     case(
         "cox-time-of-zero",
@@ -180,6 +198,15 @@ CASES = [
         for name, data, family in EVERY_FAMILY
     ),
     case("relax-wide", "wide", {"relax": True, "maxp": 8}),
+    case("relax-one-point", "swiss", {"relax": True, "maxp": 0}),
+    *(  # a limit keeps the gradient from 0, so the unpenalised fit never converges
+        case(
+            f"relax-cox-limits{'-by-path' * by_path}",
+            lifetimes("swiss"),
+            COX | {"relax": True, "path": by_path, "upper.limits": 0.05, "control": {"maxit": 900}},
+        )
+        for by_path in (False, True)
+    ),
     case("relax-by-path", two_classes("swiss"), BINOMIAL | {"relax": True, "path": True}),
     case("exclude-by-function", "swiss", {"exclude": "unrelated"}),
     *(

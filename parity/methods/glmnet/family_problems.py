@@ -13,11 +13,13 @@ from parity.methods.problems import changed, make
 
 MULTINOMIAL, MGAUSSIAN, COX = ({"family": name} for name in ("multinomial", "mgaussian", "cox"))
 GROUPED = MULTINOMIAL | {"type.multinomial": "grouped"}
+EFRON = COX | {"cox.ties": "efron"}
 _FAMILIES = {
     "multinomial": MULTINOMIAL,
     "grouped": GROUPED,
     "mgaussian": MGAUSSIAN,
-    **{ties: COX | {"cox.ties": ties} for ties in ("breslow", "efron")},
+    "breslow": COX | {"cox.ties": "breslow"},
+    "efron": EFRON,
 }
 KINDS = (*_FAMILIES, "sparse", "relax")
 

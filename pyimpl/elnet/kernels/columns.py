@@ -2,7 +2,7 @@
 
 from pyimpl._types import Floats
 from pyimpl.elnet.kernels.dispatch import part, varying, version
-from pyimpl.elnet.kernels.passes import sparse_gradient, sparse_shift
+from pyimpl.elnet.kernels.sparse import sparse_gradient, sparse_shift
 from pyimpl.elnet.kernels.state import (
     CENTRE,
     CHANGE,

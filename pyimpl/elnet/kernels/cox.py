@@ -10,7 +10,7 @@ from pyimpl._types import Floats
 from pyimpl.elnet.kernels.columns import find_gradients
 from pyimpl.elnet.kernels.dispatch import part, version
 from pyimpl.elnet.kernels.elementary import exp, log
-from pyimpl.elnet.kernels.likelihood import LARGEST_LOG_MEAN, clipped
+from pyimpl.elnet.kernels.likelihood import LARGEST_LOG_MEAN
 from pyimpl.elnet.kernels.passes import descend
 from pyimpl.elnet.kernels.state import (
     LINK,
@@ -32,6 +32,8 @@ from pyimpl.elnet.kernels.steps import deviance_ratio, linearise, take_step
 # Rows of ``Cox.sums``. Under Efron's rule those who die in a slot are only partly at risk in it,
 # and are SPARED some of its hazard.
 AT_RISK, DYING, HAZARD, SQUARES, SPARED, MEAN_LINK = range(6)
+_HIGHEST_LINK = 30.0
+_LEAST_WORKING_WEIGHT = 1e-10  # below it, R takes a row's residual in a step to be 0
 
 
 @version(take_step, Cox)
@@ -42,12 +44,16 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
     rows = work.rows[0]
     for i in range(rows.shape[1]):
         rows[SPARE, i], rows[MEASURED_RESIDUAL, i] = rows[LINK, i], rows[RESIDUAL, i]
+        if abs(rows[WORKING_WEIGHT, i]) < _LEAST_WORKING_WEIGHT:
+            rows[RESIDUAL, i] = 0.0
     descend(state, work, STRONG)
     linearise(state, work)
     size = 0.0
     for i in range(rows.shape[1]):
         size += (rows[MEASURED_RESIDUAL, i] - rows[RESIDUAL, i]) * (rows[LINK, i] - rows[SPARE, i])
-    if abs(size) >= state.thresh:
+    if math.isnan(size):  # R spends all its passes on a fit that has diverged
+        state.passes = max(state.passes, state.maxit + 1)
+    if not abs(size) < state.thresh:
         return False
     for position in range(state.n_strong if state.lasso + state.ridge == 0.0 else 0):
         find_gradients(state, work, work.sets[STRONG, position])
@@ -79,27 +85,37 @@ def losses_at(model: Cox, rows: Floats, links: Floats, losses: Floats) -> None:
 
 @part
 def _sum_risks(model: Cox, rows: Floats) -> float:
-    """Set each row's risk, and their sums. Returns the link that has a risk of 1."""
-    slots, sums, highest = model.slots, model.sums, -math.inf
-    for i in range(slots.shape[1]):
-        if rows[WEIGHT, i] > 0.0 and rows[LINK, i] > highest:
-            highest = rows[LINK, i]
-    for i in range(rows.shape[1]):
-        rows[MEAN, i] = rows[WEIGHT, i] * exp(clipped(rows[LINK, i] - highest, LARGEST_LOG_MEAN))
+    """Set each row's risk, and their sums. Returns the weighted total of the deaths' links.
+
+    A link counts from its stratum's mean. R caps that in the risk, but not in the total.
+    """
+    slots, sums, total = model.slots, model.sums, 0.0
     for slot in range(sums.shape[1]):
         sums[AT_RISK, slot] = sums[DYING, slot] = sums[MEAN_LINK, slot] = 0.0
+    first = 0.0  # a sum in memory is slow, and most fits have one stratum
+    for i in range(slots.shape[1]):
+        if slots[2, i] == 0:
+            first += model.centring[i] * rows[LINK, i]
+        else:
+            sums[MEAN_LINK, slots[2, i]] += model.centring[i] * rows[LINK, i]
+    sums[MEAN_LINK, 0] = first
+    for i in range(slots.shape[1]):
+        rows[MEAN, i] = rows[LINK, i] - sums[MEAN_LINK, slots[2, i]]
+    for i in range(rows.shape[1]):
+        link = rows[MEAN, i]
+        total += rows[WEIGHT, i] * rows[RESPONSE, i] * link
+        rows[MEAN, i] = rows[WEIGHT, i] * exp(max(-LARGEST_LOG_MEAN, min(link, _HIGHEST_LINK)))
     for i in range(slots.shape[1]):
         if model.deaths[slots[0, i]] >= 0.0:
             sums[AT_RISK, slots[0, i]] -= rows[MEAN, i]
         sums[AT_RISK, slots[1, i]] += rows[MEAN, i]
         if model.efron:
             sums[DYING, slots[1, i]] += rows[MEAN, i] * rows[RESPONSE, i]
-            sums[MEAN_LINK, slots[2, i]] += model.centring[i] * rows[LINK, i]
     running = 0.0
     for slot in range(sums.shape[1] - 1, -1, -1):
         running = 0.0 if model.deaths[slot] < 0.0 else running + sums[AT_RISK, slot]
         sums[AT_RISK, slot] = running
-    return highest
+    return total
 
 
 @part
@@ -108,18 +124,19 @@ def _differentiate(model: Cox, rows: Floats) -> None:
     same optimum. Only a row's own death lowers it, by a term that depends on its stratum's
     mean link.
     """
-    highest, sums = _sum_risks(model, rows), model.sums
-    unit = hazard = squares = 0.0
+    _sum_risks(model, rows)
+    sums, hazard, squares = model.sums, 0.0, 0.0
     for slot in range(sums.shape[1]):
         if model.deaths[slot] < 0.0:
-            unit, hazard, squares = math.exp(highest - sums[MEAN_LINK, slot]), 0.0, 0.0
+            hazard = squares = 0.0
         turns, spared, own_squares = _turns(model, slot), 0.0, 0.0
+        share = 1.0 / turns if turns > 1 else 1.0
         for turn in range(turns):
-            gone = turn / turns
+            gone = turn * share
             inverse = 1.0 / (sums[AT_RISK, slot] - gone * sums[DYING, slot])
-            jump = model.death_weights[slot] / turns * inverse
+            jump = model.death_weights[slot] * share * inverse
             hazard, spared = hazard + jump, spared + gone * jump
-            own_squares += jump * (inverse + gone * gone * (inverse - 2.0 * unit))
+            own_squares += jump * (inverse + gone * gone * (inverse - 2.0))
         squares += own_squares
         sums[HAZARD, slot], sums[SPARED, slot] = hazard, spared
         sums[SQUARES, slot] = own_squares if model.efron else squares
@@ -135,9 +152,7 @@ def _differentiate(model: Cox, rows: Floats) -> None:
 
 @part
 def _loss(model: Cox, rows: Floats) -> float:
-    highest, sums, loss = _sum_risks(model, rows), model.sums, 0.0
-    for i in range(rows.shape[1]):
-        loss -= rows[WEIGHT, i] * rows[RESPONSE, i] * (rows[LINK, i] - highest)
+    loss, sums = -_sum_risks(model, rows), model.sums
     for slot in range(sums.shape[1]):
         turns = _turns(model, slot)
         for turn in range(turns):

@@ -21,7 +21,7 @@ from pyimpl.elnet.kernels.state import (
     Work,
 )
 
-_MOST_STEPS = 100
+_MOST_STEPS, _PRECISION = 100, 1e-10  # R: glmnet.control()$mxit and $prec
 
 
 @version(run_pass, MultiGaussian, GroupedMultinomial)
@@ -62,7 +62,7 @@ def _find_target(state: State, terms: Floats, totals: Floats, k: int) -> None:
         pull = math.sqrt(pull)
         length = (pull - threshold) / stiffness
         if held > 0.0:
-            length = _free_length(math.sqrt(others), held, pull, threshold, stiffness)
+            length = _free_length(math.sqrt(others), held, pull, threshold, stiffness, curvature)
         share = length / pull if length > 0.0 else 0.0
         furthest, excess, limit = 0, 0.0, 0.0
         for response in range(len(terms)):
@@ -81,20 +81,20 @@ def _find_target(state: State, terms: Floats, totals: Floats, k: int) -> None:
 
 @part
 def _free_length(
-    length: float, held: float, pull: float, threshold: float, stiffness: float
+    length: float, held: float, pull: float, threshold: float, stiffness: float, curvature: float
 ) -> float:
     """The free coefficients' length b, where the held ones have the squared length ``held``.
 
     Newton's method solves b * (stiffness + threshold / sqrt(b * b + held)) = pull from ``length``.
-    If a step passes 0, R settles for one step from there, which is short of the root.
+    R ends with one fixed-point step. If Newton's passes 0, it takes that from 0, short of the root.
     """
     for _ in range(_MOST_STEPS):
         whole = math.sqrt(length * length + held)
         gap = pull - length * (stiffness + threshold / whole)
-        step = gap / (stiffness + threshold * held / (whole * whole * whole))
-        length += step
-        if length <= 0.0:
-            return pull / (stiffness + threshold / math.sqrt(held))
-        if abs(step) <= 1e-12 * length:
+        if abs(gap) <= _PRECISION * curvature:
             break
-    return length
+        length += gap / (stiffness + threshold * held / (whole * whole * whole))
+        if length <= 0.0:
+            length = 0.0
+            break
+    return pull / (stiffness + threshold / math.sqrt(length * length + held))

@@ -15,6 +15,7 @@ from pyimpl.elnet.kernels.state import (
     LINK,
     LOWER,
     MEAN,
+    MEASURED_RESIDUAL,
     PENALTY,
     RESIDUAL,
     RESPONSE,
@@ -82,7 +83,7 @@ def _step_all_classes(state: State, work: Work, first: bool) -> bool:
         own, total = rows[response], 0.0
         remember_slopes(state, work.terms[response], work.sets)
         for i in range(own.shape[1]):
-            own[RESIDUAL, i] = own[MEAN, i] = own[RESIDUAL, i] * (1.0 / bound)
+            own[RESIDUAL, i] = own[MEASURED_RESIDUAL, i] = own[RESIDUAL, i] * (1.0 / bound)
             total += own[RESIDUAL, i]
         totals[TOTAL_RESIDUAL, response] = total
         if state.moves_intercept:
@@ -97,9 +98,11 @@ def _step_all_classes(state: State, work: Work, first: bool) -> bool:
         level = total_of(own, RESIDUAL) if state.moves_intercept else 0.0
         for i in range(own.shape[1]):
             if own[WEIGHT, i] > 0.0:
-                own[LINK, i] += level + (own[MEAN, i] - own[RESIDUAL, i]) / own[WEIGHT, i]
+                fall = own[MEASURED_RESIDUAL, i] - own[RESIDUAL, i]
+                own[LINK, i] += level + fall / own[WEIGHT, i]
+        _exponentiate_within_odds(own, rows[0, SPARE])
         settled = settled and not slopes_moved(state, work.terms[response], work.sets)
-    linearise(state, work)
+    _set_residuals(rows)
     return settled
 
 

@@ -14,20 +14,19 @@ from pyimpl.elnet.kernels.state import (
     IS_ACTIVE,
     LINK,
     LOWER,
+    NEIGHBOURS,
     OUT_OF_PASSES,
     PENALTY,
     RESIDUAL,
     RUNNING,
     STRONG,
     TOO_MANY_ACTIVE,
-    TOTAL_RESIDUAL,
     TOTAL_WEIGHT,
     UNIT,
     UPPER,
     WORKING_WEIGHT,
     Gram,
     Members,
-    Sparse,
     State,
     Work,
 )
@@ -36,7 +35,13 @@ from pyimpl.elnet.kernels.state import (
 @part
 def descend(state: State, work: Work, which: int) -> None:
     """Settle the active list, until a pass over the whole strong set changes next to nothing."""
+    naive = not (state.keeps_link or state.all_strong)
+    if state.keeps_link:  # each Newton step has weights of its own
+        state.weighing, state.known_active, state.known_strong = state.weighing + 1, 0, 0
     while state.status == RUNNING:
+        if naive and which == STRONG and state.passes > state.maxit:
+            state.status = OUT_OF_PASSES
+            return
         state.passes += 1
         run_pass(state, work, which, state.n_active if which == ACTIVE else state.n_strong)
         converged, state.largest_move = state.largest_move < state.tolerance, 0.0
@@ -46,12 +51,18 @@ def descend(state: State, work: Work, which: int) -> None:
             state.status = TOO_MANY_ACTIVE
         elif converged:
             if which == STRONG:
-                return
+                break
             which = STRONG
         elif state.passes > state.maxit:
             state.status = OUT_OF_PASSES
         else:
             which, state.cycled = ACTIVE, True
+    update_link(state, work)
+
+
+@varying
+def update_link(state: State, work: Work) -> None:
+    """Add to the link whatever the passes have not."""
 
 
 @small_part
@@ -82,7 +93,7 @@ def note_move(state: State, sets: Members, k: int, size: float) -> None:
 
 
 @small_part
-def _move(state: State, terms: Floats, sets: Members, k: int, gradient: float) -> float:
+def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) -> float:
     """Set coefficient ``k`` to its best value given the others, and return the change."""
     old, curvature = terms[BETA, k], terms[CURVATURE, k]
     threshold = terms[PENALTY, k] * state.lasso
@@ -110,37 +121,52 @@ def run_pass(state: State, work: Work, which: int, count: int) -> None:
     """Update the first ``count`` predictors of a list, one after another.
 
     Here four of them share each sweep over the rows of a dense x: their products correct each
-    gradient for the changes before it.
+    gradient for the changes before it. Those are kept while the list and the weights stay the same.
     """
     x, sets = work.design.x, work.sets
     terms, rows = work.terms[state.response], work.rows[state.response]
     last, keeps_link = count - 1, state.keeps_link
+    with_a, with_b, with_c = NEIGHBOURS + which, NEIGHBOURS + 2 + which, NEIGHBOURS + 4 + which
+    if which == ACTIVE:
+        known, state.known_active = state.known_active, count
+    else:
+        known, state.known_strong = state.known_strong, count
     for start in range(0, count, 4):
         a, b = sets[which, start], sets[which, min(start + 1, last)]
         c, d = sets[which, min(start + 2, last)], sets[which, min(start + 3, last)]
         ma, mb, mc, md = terms[CENTRE, a], terms[CENTRE, b], terms[CENTRE, c], terms[CENTRE, d]
         ua, ub, uc, ud = terms[UNIT, a], terms[UNIT, b], terms[UNIT, c], terms[UNIT, d]
         ga = gb = gc = gd = aa = bb = cc = dd = ab = ac = ad = bc = bd = cd = 0.0
-        for i in range(x.shape[1]):
-            xa, xb, xc, xd = x[a, i] - ma, x[b, i] - mb, x[c, i] - mc, x[d, i] - md
-            r, h = rows[RESIDUAL, i], rows[WORKING_WEIGHT, i]
-            ha, hb, hc, hd = h * xa, h * xb, h * xc, h * xd
-            ga, gb, gc, gd = ga + r * xa, gb + r * xb, gc + r * xc, gd + r * xd
-            aa, bb, cc, dd = aa + ha * xa, bb + hb * xb, cc + hc * xc, dd + hd * xd
-            ab, ac, ad = ab + ha * xb, ac + ha * xc, ad + ha * xd
-            bc, bd, cd = bc + hb * xc, bd + hb * xd, cd + hc * xd
-        if state.exact_curvature:
-            terms[CURVATURE, a], terms[CURVATURE, b] = aa * ua * ua, bb * ub * ub
-            terms[CURVATURE, c], terms[CURVATURE, d] = cc * uc * uc, dd * ud * ud
+        if min(start + 4, count) <= known:
+            for i in range(x.shape[1]):
+                r = rows[RESIDUAL, i]
+                ga, gb = ga + r * (x[a, i] - ma), gb + r * (x[b, i] - mb)
+                gc, gd = gc + r * (x[c, i] - mc), gd + r * (x[d, i] - md)
+            ab, ac, ad = terms[with_a, b], terms[with_a, c], terms[with_a, d]
+            bc, bd, cd = terms[with_b, c], terms[with_b, d], terms[with_c, d]
+        else:
+            for i in range(x.shape[1]):
+                xa, xb, xc, xd = x[a, i] - ma, x[b, i] - mb, x[c, i] - mc, x[d, i] - md
+                r, h = rows[RESIDUAL, i], rows[WORKING_WEIGHT, i]
+                ha, hb, hc, hd = h * xa, h * xb, h * xc, h * xd
+                ga, gb, gc, gd = ga + r * xa, gb + r * xb, gc + r * xc, gd + r * xd
+                aa, bb, cc, dd = aa + ha * xa, bb + hb * xb, cc + hc * xc, dd + hd * xd
+                ab, ac, ad = ab + ha * xb, ac + ha * xc, ad + ha * xd
+                bc, bd, cd = bc + hb * xc, bd + hb * xd, cd + hc * xd
+            if state.exact_curvature:
+                terms[CURVATURE, a], terms[CURVATURE, b] = aa * ua * ua, bb * ub * ub
+                terms[CURVATURE, c], terms[CURVATURE, d] = cc * uc * uc, dd * ud * ud
+            terms[with_a, b], terms[with_a, c], terms[with_a, d] = ab, ac, ad
+            terms[with_b, c], terms[with_b, d], terms[with_c, d] = bc, bd, cd
         # The changes, per unit of x.
-        da = ua * _move(state, terms, sets, a, ua * ga)
+        da = ua * move(state, terms, sets, a, ua * ga)
         db = dc = dd = 0.0
         if start + 1 <= last:
-            db = ub * _move(state, terms, sets, b, ub * (gb - da * ab))
+            db = ub * move(state, terms, sets, b, ub * (gb - da * ab))
         if start + 2 <= last:
-            dc = uc * _move(state, terms, sets, c, uc * (gc - da * ac - db * bc))
+            dc = uc * move(state, terms, sets, c, uc * (gc - da * ac - db * bc))
         if start + 3 <= last:
-            dd = ud * _move(state, terms, sets, d, ud * (gd - da * ad - db * bd - dc * cd))
+            dd = ud * move(state, terms, sets, d, ud * (gd - da * ad - db * bd - dc * cd))
         if da != 0.0 or db != 0.0 or dc != 0.0 or dd != 0.0:
             for i in range(x.shape[1]):
                 shift = da * (x[a, i] - ma) + db * (x[b, i] - mb)
@@ -149,7 +175,7 @@ def run_pass(state: State, work: Work, which: int, count: int) -> None:
                     rows[LINK, i] += shift
                 rows[RESIDUAL, i] -= rows[WORKING_WEIGHT, i] * shift
     if state.moves_intercept:
-        _move_intercept(state, rows, work.totals, total_of(rows, RESIDUAL), 0.0)
+        move_intercept(state, rows, work.totals, total_of(rows, RESIDUAL), 0.0)
 
 
 @version(run_pass, Gram)
@@ -159,71 +185,13 @@ def _gram_pass(state: State, work: Work, which: int, count: int) -> None:
     for position in range(count):
         k = sets[which, position]
         following = sets[which, position + (position + 1 < count)]
-        change = _move(state, terms, sets, k, gradient)
+        change = move(state, terms, sets, k, gradient)
         # The next gradient is found ahead of the others, so that its move need not wait for them.
         gradient = terms[GRADIENT, following]
         if change != 0.0:
             gradient -= change * gram[k, following]
             for j in range(gram.shape[1]):
                 terms[GRADIENT, j] -= change * gram[k, j]
-
-
-@version(run_pass, Sparse)
-def _sparse_pass(state: State, work: Work, which: int, count: int) -> None:
-    """A move changes only the rows that hold an entry. What centring adds to the others waits."""
-    x, sets, totals = work.design, work.sets, work.totals
-    terms, rows = work.terms[state.response], work.rows[state.response]
-    if not state.keeps_link:
-        for position in range(count):
-            k = sets[which, position]
-            gradient = sparse_gradient(x, terms, rows, k, totals[TOTAL_RESIDUAL, 0])
-            change = _move(state, terms, sets, k, gradient)
-            if change != 0.0:
-                totals[TOTAL_RESIDUAL, 0] -= sparse_shift(x, terms, rows, k, change)
-        return
-    total, weight, waiting = total_of(rows, RESIDUAL), totals[TOTAL_WEIGHT, state.response], 0.0
-    for position in range(count):
-        k = sets[which, position]
-        centre, unit = terms[CENTRE, k], terms[UNIT, k]
-        xr = xh = xxh = 0.0
-        for at in range(x.starts[k], x.starts[k + 1]):
-            i, value = x.rows[at], x.values[at]
-            weighted = value * rows[WORKING_WEIGHT, i]
-            xr, xh, xxh = xr + value * rows[RESIDUAL, i], xh + weighted, xxh + weighted * value
-        if state.exact_curvature:
-            terms[CURVATURE, k] = (xxh - centre * (2.0 * xh - centre * weight)) * unit * unit
-        change = unit * _move(state, terms, sets, k, unit * (xr - waiting * xh - centre * total))
-        if change != 0.0:
-            for at in range(x.starts[k], x.starts[k + 1]):
-                i, shift = x.rows[at], change * x.values[at]
-                rows[LINK, i] += shift
-                rows[RESIDUAL, i] -= rows[WORKING_WEIGHT, i] * shift
-            waiting -= change * centre
-            total -= change * (xh - centre * weight)
-    if state.moves_intercept:
-        _move_intercept(state, rows, totals, total, waiting)
-
-
-@small_part
-def sparse_gradient(x: Sparse, terms: Floats, rows: Floats, k: int, total: float) -> float:
-    """``total`` is the sum of the residuals."""
-    product = 0.0
-    for at in range(x.starts[k], x.starts[k + 1]):
-        product += x.values[at] * rows[RESIDUAL, x.rows[at]]
-    return (product - terms[CENTRE, k] * total) * terms[UNIT, k]
-
-
-@small_part
-def sparse_shift(x: Sparse, terms: Floats, rows: Floats, k: int, change: float) -> float:
-    """For weights that never change, and returns the fall in the sum of the residuals.
-
-    They are left off by a multiple of the weights, which no centred column sees.
-    """
-    step = change * terms[UNIT, k]
-    for at in range(x.starts[k], x.starts[k + 1]):
-        i = x.rows[at]
-        rows[RESIDUAL, i] -= step * x.values[at] * rows[WORKING_WEIGHT, i]
-    return step * terms[CENTRE, k]
 
 
 @part
@@ -235,7 +203,7 @@ def total_of(rows: Floats, field: int) -> float:
 
 
 @part
-def _move_intercept(
+def move_intercept(
     state: State, rows: Floats, totals: Floats, residual: float, waiting: float
 ) -> None:
     """Also add to the link what is ``waiting``, which the total ``residual`` already allows for."""

@@ -64,9 +64,10 @@ def solve_path(
             # Step over the strong set, and again whenever a predictor outside it wants to move.
             first = True
             while True:
-                settled, first = take_step(state, work, first), False
-                if not settled and state.passes > 2 * state.maxit:  # steps of one pass each
+                if state.keeps_link and state.passes > state.maxit:  # before each Newton step
                     state.status = OUT_OF_PASSES
+                    break
+                settled, first = take_step(state, work, first), False
                 if state.status != RUNNING or state.saturated:
                     break
                 if settled:

@@ -21,8 +21,12 @@ from pyimpl._types import Floats
     BETA,
     BETA_BEFORE,  # at the start of the Newton step
     PULL,  # of the first response only: the size of all the gradients, when last outside the set
-) = range(10)
-TERM_FIELDS = 10
+    NEIGHBOURS,  # dense x: three rows for each list, with a block's products among its columns
+) = range(11)
+TERM_FIELDS = NEIGHBOURS + 6
+# Sparse x uses those rows for: the weights that ``Sparse.weighted`` was made with, the total of
+# its entries, and the change that the link does not yet have.
+WEIGHED_AT, WEIGHTED_TOTAL, UNLINKED = range(NEIGHBOURS, NEIGHBOURS + 3)
 
 # Rows of ``Work.rows[response]``, with a column for each observation.
 (
@@ -88,6 +92,9 @@ PROGRESS = [
     ("response", np.int64),  # the one that a pass updates, unless they are grouped
     ("n_active", np.int64),
     ("n_strong", np.int64),
+    ("weighing", np.int64),  # counts the sets of working weights, from 0
+    ("known_active", np.int64),  # NEIGHBOURS holds the products of so many members of each list
+    ("known_strong", np.int64),
     ("n_points", np.int64),
     ("n_stored", np.int64),  # n_active at the last point that was completed
     ("status", np.int64),
@@ -115,11 +122,12 @@ class Dense(NamedTuple):
 
 
 class Sparse(NamedTuple):
-    """Compressed columns, all read-only. They are centred only in the sums."""
+    """Compressed columns, read-only. They are centred only in the sums."""
 
     starts: NDArray[np.uint64]  # (p + 1,)
     rows: Members
     values: Floats
+    weighted: Floats  # room for the values times their rows' working weights
 
 
 class Gaussian(NamedTuple):

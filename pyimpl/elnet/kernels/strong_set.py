@@ -68,7 +68,7 @@ def admit(state: State, work: Work, level: float) -> bool:
         for k in range(sets.shape[1]):
             sets[STRONG, count] = k
             count += sets[IS_STRONG, k]
-        state.n_strong = count
+        state.n_strong, state.known_strong = count, 0
     return grew
 
 

@@ -13,8 +13,6 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pyimpl
-from parity.cases.case import named_inputs
-from parity.running import drawn_case
 from pyimpl import InputError, cv_glmnet, glmnet
 from pyimpl.elnet import designs
 
@@ -161,7 +159,9 @@ def test_a_status_of_one_and_two_is_read_as_surv_reads_it():
     assert_array_equal(glmnet(**data | {"y": data["y"] + [0, 1]}).beta, glmnet(**data).beta)
 
 
-@pytest.mark.filterwarnings("ignore::pyimpl.FitWarning")
-def test_a_cox_refit_that_never_settles_runs_out_of_passes():
-    case = drawn_case("glmnet", 368)  # limits keep the unpenalised gradient from reaching 0
-    assert case.port(**named_inputs(case.port, case.inputs()))["npasses"] == 229
+@pytest.mark.parametrize(
+    ("path", "message"), [(False, "coefficients are all 0"), (True, "some penalty is left")]
+)
+def test_a_refit_that_never_converges_is_warned_of(path, message):
+    with pytest.warns(pyimpl.FitWarning, match=message):
+        glmnet(**made("cox"), lower_limits=-0.1, relax=True, path=path, maxit=900)
