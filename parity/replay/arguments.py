@@ -19,6 +19,7 @@ _NO_NUMBERS = re.compile(
 _TIGHT = ("1e-10", "1e-14")
 _MANY_ITERATIONS = "10000"
 _BOOLEANS = {"r": ("TRUE", "FALSE"), "python": ("True", "False")}
+_OTHER_LEVELS = {"0.95": ("0.9", "0.975", "0.99"), "0.05": ("0.1", "0.025", "0.01")}
 _MOST_VALUES = 24
 
 
@@ -109,7 +110,7 @@ def _values(parameter: Parameter, now: str, language: Language) -> list[str]:
         default = int(parameter.default.rstrip("L"))
         values += map(str, (default, default + 1, max(default - 1, 0), 0, 1))
     elif re.fullmatch(r"-?[\d.]+(e-?\d+)?", parameter.default):
-        values += [parameter.default, "0", "1", "0.5"]
+        values += [parameter.default, "0", "1", "0.5", *_OTHER_LEVELS.get(parameter.default, ())]
     others = (value for value in values if value.strip("\"'") != now.strip("\"'"))
     return list(dict.fromkeys(others))[:_MOST_VALUES]
 

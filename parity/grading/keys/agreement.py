@@ -207,3 +207,12 @@ def in_another_order(answer: KeyAnswer, given: AnswerGrid, expected: AnswerGrid)
         return False
     shuffled = AnswerGrid(in_order_of(given.flat, expected.flat), typed=given.typed)
     return bool(match(answer, shuffled, AnswerGrid(expected.flat)))
+
+
+def share_a_centre(given: AnswerGrid, expected: AnswerGrid) -> bool:
+    """Whether both are intervals with one midpoint, on their own scale or the log scale."""
+    own, wanted = given.numbers, expected.numbers
+    if not own.size == wanted.size == 2 or expected.is_whole or np.isclose(wanted.sum(), 1):
+        return False
+    centres = (np.array([own.sum(), own.prod()]), np.array([wanted.sum(), wanted.prod()]))
+    return bool(np.isclose(*centres, rtol=10**-USER_PORTS.digits, atol=0).any())

@@ -2,24 +2,34 @@
 
 import functools
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from parity.grading.keys import choices
 from parity.grading.keys.agreement import GridMatch, match
+from parity.grading.keys.evidence import share_step
 from parity.grading.keys.grids import AnswerGrid
 from parity.grading.keys.key import CHOSEN, Key, KeyAnswer
+from parity.grading.keys.peeking import crossed, tables_behind
 from parity.grading.keys.replaying import Overruling, Replays, Request, replays_of
 from parity.grading.keys.slips.collecting import general_edits, slips_for, steps_of
 from parity.grading.keys.slips.conversions import converted
 from parity.grading.keys.slips.slip import Slip
 from parity.grading.keys.slips.suggested import StudentScript
 from parity.replay.arguments import allows_more_iterations
-from parity.replay.edits import Edit
+from parity.replay.edits import Change, Edit
 from parity.replay.program import Variant
 
 _LOCATING = {"which", "which.min", "which.max", "order", "argmin", "argmax", "argsort", "where"}
 _SECONDS = 60.0  # for all the searches of one student
+
+
+class Start(NamedTuple):
+    """The key with some of a student's values put in, and some of their slips carried forward."""
+
+    given: Overruling
+    edits: tuple[Edit, ...] = ()
 
 
 @dataclass
@@ -29,6 +39,7 @@ class Attempt:
     grids: dict[str, AnswerGrid]  # the student's values
     script: StudentScript
     chosen: dict[str, Any] = field(default_factory=dict)  # as the key takes them
+    in_vain: set[tuple[Change, ...]] = field(default_factory=set)  # tried for an unexplained answer
     _slips: dict[str, list[Slip]] = field(default_factory=dict)
 
     @functools.cached_property
@@ -65,12 +76,23 @@ class Attempt:
     ) -> AnswerGrid | None:
         return self.replays.values(Request((name,), given, seed), edits).get(name)
 
+    def edited_values(
+        self, name: str, start: Start, edits: Sequence[Edit]
+    ) -> list[AnswerGrid | None]:
+        """With each edit in turn. One batch is far quicker than a run for each."""
+        variants = [(*start.edits, edit) for edit in edits]
+        outcomes = self.replays.run(Request((name,), start.given), variants)
+        values = [outcome.value.get(name) for outcome in outcomes]
+        return values + [None] * (len(edits) - len(values))
+
     def match(self, name: str, value: AnswerGrid | None, **allowed: Any) -> GridMatch | None:
         return match(self.answers[name], self.grids[name], value, **allowed)
 
     def slips(self, name: str) -> list[Slip]:
         if name not in self._slips:
-            self._slips[name] = self.script.ordered(self.key, name, slips_for(self.replays, name))
+            self._slips[name] = self.script.behind(name).ordered(
+                self.key, name, slips_for(self.replays, name)
+            )
         return self._slips[name]
 
     def is_iterative(self, name: str) -> bool:
@@ -93,6 +115,9 @@ class Attempt:
     def conversions(self, name: str, right: AnswerGrid | None) -> list[tuple[str, AnswerGrid]]:
         script = self.key.script
         is_position = bool(script.calls([script.last_to_set(name)]) & _LOCATING)
-        tables = (*self.expected.values(), *self.grids.values())
-        roots = self.script.rooted_counts(name)
+        tables = [*self.expected.values(), *self.grids.values()]
+        if right and right.is_numeric and right.cells.size <= 2 and share_step(right.cells):
+            behind = self.edited_values(name, Start(self.chosen), tables_behind(self.key, name))
+            tables += (*filter(None, behind), *crossed(behind[::-1]))
+        roots = self.script.behind(name).rooted_counts()
         return converted(right, self.row_counts, roots, tables, is_position) if right else []

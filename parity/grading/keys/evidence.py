@@ -13,6 +13,7 @@ from parity.grading.keys.grids import AnswerGrid, plain_text
 from parity.grading.keys.key import KeyAnswer
 
 _MOST_ROWS = 20_000  # that a share may be counted out of
+_FOR_BEING_A_SHARE = 2.0  # digits
 
 
 def evidence(
@@ -41,6 +42,9 @@ def evidence(
         steps = np.fmax(errors, _resolution(answer, given, own))
         digits = np.log10(np.fmax(gaps / steps, 1))
     telling = np.isfinite(digits) & (digits > 0)
+    # Few slips turn a value that is no share of the rows into one that is.
+    if right is not None and share_step(own) and not share_step(right.wanted.ravel()):
+        digits += _FOR_BEING_A_SHARE * (not given.is_whole and not given.written)
     digits = digits[telling][np.unique(gaps[telling].round(12), return_index=True)[1]]
     # Entries move together, and a near miss in one is a near miss in all.
     is_exact = not answer.is_random and found.gap < 10**-USER_PORTS.digits
@@ -61,9 +65,15 @@ def _entries_apart(answer: KeyAnswer, found: GridMatch, right: GridMatch | None)
 def _resolution(answer: KeyAnswer, given: AnswerGrid, own: CellArray) -> CellArray:
     """How far apart two values must be to be told apart."""
     step = 1.0 if given.is_whole else 10.0 ** -given.written[0] if given.written else 0.0
-    if not step and own.size <= 20 and np.isfinite(own).all():  # counts, out of so many rows
-        shares = [Fraction(number).limit_denominator(_MOST_ROWS) for number in own.tolist()]
-        if np.allclose(own, np.array(shares, dtype=float), rtol=1e-14, atol=0):
-            step = 1 / max(share.denominator for share in shares)
+    step = step or share_step(own)
     noise = (answer.absolute + answer.relative * np.abs(own)) / 3 * answer.is_random
     return np.fmax(np.fmax(step / 2, noise), 1e-11 * np.abs(own))
+
+
+def share_step(numbers: CellArray) -> float:
+    """One over the number of rows, if these are counts out of so many. Else 0."""
+    if numbers.dtype == object or not (0 < numbers.size <= 20 and np.isfinite(numbers).all()):
+        return 0
+    shares = [Fraction(number).limit_denominator(_MOST_ROWS) for number in numbers.tolist()]
+    is_exact = np.allclose(numbers, np.array(shares, dtype=float), rtol=1e-14, atol=0)
+    return is_exact / max(share.denominator for share in shares)

@@ -1,6 +1,7 @@
 """Runs before a key in Python. ``settings`` is the only way in for a student's values."""
 
 import contextlib
+import copy
 import os
 import random
 import sys
@@ -59,6 +60,15 @@ class KeyRun:
         if isinstance(own, pd.Index):
             return pd.Index(cells)
         return cells if isinstance(own, np.ndarray) else cells.tolist()
+
+    def note(self, value: Any) -> Any:
+        self.noted = copy.copy(value)  # the key may go on to change it
+        return value
+
+    def term(self, values: Any) -> str:
+        """What adds these values to a formula."""
+        self.note(np.asarray(values))
+        return " + _key.noted"
 
     def rows(self, rows: Any, n: int, which: str) -> Any:
         """The rows that ``rows`` leaves out, all of them, or none, in the form that it has."""

@@ -33,6 +33,8 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
   if (is.logical(rows)) mask else if (any(mask)) base::which(mask) else n + 1
 }
 
+.note <- function(value) .noted <<- value
+
 .about <- function(x) {
   is_table <- length(dim(x)) == 2 && (is.data.frame(x) || !is.list(x))
   texts <- if (is.data.frame(x)) Filter(function(column) is.factor(column) || is.character(column), x)
@@ -74,12 +76,16 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
 
 .holm_sidak <- function(p) replace(p, order(p), cummax(-expm1(rev(seq_along(p)) * log1p(-sort(p)))))
 
-# The p-values of pairwise t tests, in the place of those of TukeyHSD().
+# The p-values and intervals of pairwise t tests, in the place of those of TukeyHSD().
 .pairwise_t <- function(tukey, fit, ...) {
   frame <- stats::model.frame(fit)
   for (term in intersect(names(tukey), names(frame))) {
     p <- stats::pairwise.t.test(frame[[1]], frame[[term]], ...)$p.value
     tukey[[term]][, "p adj"] <- p[lower.tri(p, diag = TRUE)]
+    level <- attr(tukey, "conf.level")
+    tail <- (1 - level) / 2 / if ("bonferroni" %in% c(...)) nrow(tukey[[term]]) else 1
+    narrowing <- stats::qt(1 - tail, fit$df.residual) * sqrt(2) / stats::qtukey(level, nrow(p) + 1, fit$df.residual)
+    tukey[[term]][, 2:3] <- tukey[[term]][, 1] + narrowing * (tukey[[term]][, 2:3] - tukey[[term]][, 1])
   }
   tukey
 }
@@ -123,7 +129,40 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
   table
 }
 
-# See slips/parts.py.
+.zscore <- function(x) scale(x) / sqrt(1 - 1 / NROW(x))
+.above <- function(x, least) x[x > least]
+.known <- function(d, column) d[!is.na(d[[column]]), ]
+.group <- function(d, column, level, kept) d[(d[[column]] %in% level) == kept, ]
+
+.filled <- function(d, filling) {
+  fill <- switch(filling, zero = function(...) 0, mean = mean, median = stats::median)
+  d[] <- lapply(d, function(x) if (is.numeric(x)) replace(x, is.na(x), fill(x, na.rm = TRUE)) else x)
+  d
+}
+
+# The same fit with its column of ones left out, and its factors coded as they were.
+.no_constant <- function(fit) {
+  x <- stats::model.matrix(fit)
+  x[, "(Intercept)"] <- 0
+  refit <- if (inherits(fit, "glm")) stats::glm.fit(x, fit$y, offset = fit$offset, family = fit$family, intercept = FALSE) else stats::lm.fit(x, fit$model[[1]])
+  fit[names(refit)] <- refit
+  fit
+}
+
+.with_raw_scores <- function(pca, x) replace(pca, "x", list(as.matrix(x) %*% pca$rotation))
+
+.derived <- function(fit) {
+  errors <- stats::residuals(fit, "response")
+  list(
+    `sequential (type I) anova` = stats::anova(fit, test = if (inherits(fit, "glm")) "Chisq"),
+    drop1 = stats::drop1(fit, test = if (inherits(fit, "glm")) "Chisq" else "F"),
+    AIC = stats::AIC(fit), BIC = stats::BIC(fit), extractAIC = stats::extractAIC(fit), logLik = c(stats::logLik(fit)),
+    training = c(RSS = sum(errors^2), MSE = mean(errors^2), RMSE = sqrt(mean(errors^2)), MAE = mean(abs(errors))),
+    `exp of coefficients` = exp(stats::coef(fit))
+  )
+}
+
+# Every figure of these models and tests, each labelled with its place in the list and its name.
 .parts <- function(names) {
   entries <- function(x, label, depth = 0) {
     if (is.data.frame(x)) x <- if (nrow(x) <= 30) as.matrix(Filter(is.numeric, as.data.frame(x)))
@@ -140,7 +179,8 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
   }
   found <- unlist(lapply(unname(mget(as.character(names), globalenv(), ifnotfound = list(NULL))), function(x) {
     more <- if (is.object(x) && is.list(x) && !is.data.frame(x)) try(entries(summary(x), ""), silent = TRUE)
-    c(if (is.list(x) || is.matrix(x)) entries(x, ""), if (is.numeric(more)) more)
+    derived <- if (inherits(x, "lm")) try(entries(.derived(x), ""), silent = TRUE)
+    c(if (is.list(x) || is.matrix(x)) entries(x, ""), if (is.numeric(more)) more, if (is.numeric(derived)) derived)
   }))
   stats::setNames(found, paste(seq_along(found), gsub(",", "", names(found))))
 }

@@ -31,13 +31,14 @@ from parity.grading.keys.agreement import (
     is_mostly_rounding,
     is_partition,
     match,
+    share_a_centre,
 )
 from parity.grading.keys.arranging import turned
-from parity.grading.keys.attempt import Attempt
+from parity.grading.keys.attempt import Attempt, Start
 from parity.grading.keys.evidence import evidence
 from parity.grading.keys.grids import AnswerGrid, grid_of, plain_text
 from parity.grading.keys.key import KeyAnswer
-from parity.grading.keys.searching import FoundSlips, Hunt, Start
+from parity.grading.keys.searching import FoundSlips, Hunt
 from parity.grading.keys.slips.collecting import steps_of
 from parity.grading.keys.slips.slip import Slip
 from parity.grading.keys.slips.suggested import StudentScript
@@ -58,6 +59,9 @@ _ROUNDS = re.compile(r"round|signif|format|sprintf|zapsmall|digits|source\(|\.\d
 _CLOSE = Judgement(("close",))
 _NEARLY = "This is near the expected value, but too far off or too rounded to be sure of."
 _LAID_OUT = "These are the expected entries, laid out in another shape."
+_OTHER_WIDTH = (
+    "The interval has the right centre and another width. Check its quantile and standard error."
+)
 _UNKNOWN = "This is not the expected value, and no known slip gives it."
 _ONE_AT_A_TIME = threading.Lock()  # a process has one worker for replays
 
@@ -73,7 +77,7 @@ def judge_all(answers: Sequence[KeyAnswer], work: Work) -> dict[str, Judgement]:
             judgements[name] = unexplained(f"It is {value.reason}.")
         else:
             grids[name] = _grid(value, work)
-    attempt = Attempt(key, {answer.id: answer for answer in answers}, grids, StudentScript.of(work))
+    attempt = Attempt(key, {answer.id: answer for answer in answers}, grids, StudentScript(work))
     with _ONE_AT_A_TIME:
         judgements |= _choose(attempt, work)
         return judgements | _Marking(attempt).judged()
@@ -255,16 +259,16 @@ class _Marking:
         again = (
             [slip.edit for slip in attempt.slips(name) if slip.cause in habits] if habits else []
         )
-        repeated = (Start(given, (*edits, edit)) for given, edits in bases for edit in again)
+        repeated = (value for base in bases for value in attempt.edited_values(name, base, again))
         converted = (
             value
             for base in bases
             for cause, value in attempt.conversions(name, attempt.value(name, *base))
             if cause in {habit.id for habit in habits}
         )
-        replayed = (attempt.value(name, *start) for start in (*starts, *repeated))
+        replayed = (attempt.value(name, *start) for start in starts)
         slack = 10 * self._slack(name)
-        values = itertools.chain(replayed, converted)
+        values = itertools.chain(replayed, repeated, converted)
         return next(
             filter(None, (attempt.match(name, v, slack=slack, coarse=True) for v in values)), None
         )
@@ -351,6 +355,8 @@ class _Marking:
             return unexplained("These are the expected entries, in another order or shape.")
         if given.cells.shape != expected.cells.shape or given.is_numeric != expected.is_numeric:
             return unexplained("It has another shape or type than the task asks for.")
+        if share_a_centre(given, expected):
+            return unexplained(_OTHER_WIDTH)
         return not_expected() if self._is_surely_wrong(answer) else unexplained(_UNKNOWN)
 
     def _is_surely_wrong(self, answer: KeyAnswer) -> bool:

@@ -22,6 +22,10 @@ class Variable:
     columns: tuple[str, ...]
     levels: Mapping[str, tuple[str, ...]]  # of each column of text that has few
 
+    @property
+    def holds_numbers(self) -> bool:
+        return self.kind == "numeric" or (self.is_table and not self.levels)
+
 
 @dataclass(frozen=True, eq=False)
 class Key:

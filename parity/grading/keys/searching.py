@@ -20,38 +20,33 @@ from parity.comparison.judging import Comparison
 from parity.diagnosis.catalogue import KnownCause, catalogue
 from parity.diagnosis.edit_search import Search
 from parity.grading.keys.agreement import GridMatch, in_another_order, match
-from parity.grading.keys.attempt import Attempt
+from parity.grading.keys.attempt import Attempt, Start
 from parity.grading.keys.evidence import evidence
+from parity.grading.keys.figures import Figures
 from parity.grading.keys.grids import AnswerGrid
-from parity.grading.keys.replaying import Overruling, Replays, Request
-from parity.grading.keys.slips import parts
+from parity.grading.keys.replaying import Replays, Request
 from parity.grading.keys.slips.collecting import steps_of
 from parity.grading.keys.slips.slip import Rank, Slip
-from parity.replay.edits import Edit
+from parity.grading.keys.solving import stand_ins
 from parity.replay.program import Outcome, Variant
 
 # The digits that a match needs to be stated as fact, and to be mentioned.
-_PROOF = {Rank.LISTED: 1.5, Rank.USUAL: 2.8, Rank.ANY: 4.5}
-_MENTION = {Rank.LISTED: 0.0, Rank.USUAL: 0.25, Rank.ANY: 2.0}
+_PROOF = {Rank.LISTED: 1.5, Rank.USUAL: 2.8, Rank.ANY: 4.5, Rank.SOUGHT: 6.5}
+_MENTION = {Rank.LISTED: 0.0, Rank.USUAL: 0.25, Rank.ANY: 2.0, Rank.SOUGHT: 6.5}
 _BEYOND_CHANCE = 6.0  # digits at which two slips that both match are one in effect
 _FOR_A_SECOND_SLIP = 2.0  # digits
 _FOR_A_NEAR_MISS = 3.5  # digits. With fewer, one of a hundred slips comes that near by chance
 # Conversions are few and far apart. These are made of the student's very counts, or are no news.
 _HEAD_START = {"table_turned": 3, "order_reversed": 3, "other_margin": 2.5}
-_HEAD_START |= {"rate_of_other_class": 2.5}
+_HEAD_START |= {"rate_of_other_class": 2.5, "odds_ratio_for_risk_ratio": 2.5}
+_HEAD_START |= {"risk_ratio_for_odds_ratio": 2.5}
 _HEAD_START |= {"counted_from_zero": 1.5, "counted_from_one": 1.5, "over_root_of_n": 1.2}
 _TELLING_COUNT = 1.5  # digits, for a cause of one whole number to be mentioned
 _MOST_RIVALS = 3
-_AT_ONCE = 40  # slips
+_AT_ONCE = 100  # slips
 _MOST_PAIRS = 200
 _SECONDS = 25.0  # for one answer
-
-
-class Start(NamedTuple):
-    """The key with some of a student's values put in, and some of their slips carried forward."""
-
-    given: Overruling
-    edits: tuple[Edit, ...] = ()
+_SECONDS_FOR_EDITS = 18.0  # of those
 
 
 @dataclass(frozen=True)
@@ -123,7 +118,8 @@ class Hunt:
 
     def _search(self, starts: Sequence[Start]) -> FoundSlips:
         attempt, name = self.attempt, self.name
-        self._deadline = min(attempt.deadline, time.monotonic() + _SECONDS)
+        began = time.monotonic()
+        self._deadline = min(attempt.deadline, began + _SECONDS_FOR_EDITS)
         found = [finding for start in starts for finding in self._converted(start)]
         wrong = (n for n in self.pending if not attempt.match(n, attempt.expected.get(n)))
         has_witness = any(name not in attempt.key.builds_on(other) for other in wrong)
@@ -141,18 +137,28 @@ class Hunt:
                 return best
             found += (finding for start in starts for finding in self._edited(start, slips))
         is_hopeless = self.is_near or attempt.answers[name].is_random or own < _PROOF[Rank.ANY]
-        if not (is_hopeless or _best(found).is_proven):
-            found += self._other_parts(starts[-1])
-        if not (is_hopeless or _best(found).is_proven):
-            usual = [slip for slip in attempt.slips(name) if slip.rank != Rank.ANY]
-            found += self._edited(starts[0], usual, in_pairs=True)
+        self._deadline = min(attempt.deadline, began + _SECONDS)
+        for way in () if is_hopeless else (self._looked_up, self._in_pairs):
+            if not _best(found).is_proven and time.monotonic() < self._deadline:
+                found += way(starts)
+        if own >= _BEYOND_CHANCE and not self.is_near and not _best(found).found:
+            attempt.in_vain.update(slip.edit.changes for slip in attempt.slips(name))
         return _best(found)
+
+    def _untried(self) -> list[Slip]:
+        """A slip that did not give an earlier wrong answer, which it reaches, was not made."""
+        slips = self.attempt.slips(self.name)
+        return [slip for slip in slips if slip.edit.changes not in self.attempt.in_vain]
+
+    def _in_pairs(self, starts: Sequence[Start]) -> list[FoundSlip]:
+        usual = [slip for slip in self._untried() if slip.rank != Rank.ANY]
+        return self._edited(starts[0], usual, in_pairs=True)
 
     def _rounds(self, is_telling: bool) -> Iterator[list[Slip]]:
         """Few digits need every rival of their rank to be tried, so their rounds are whole."""
         key = self.attempt.key
         for rank in Rank:
-            ranked = [slip for slip in self.attempt.slips(self.name) if slip.rank == rank]
+            ranked = [slip for slip in self._untried() if slip.rank == rank]
             fresh = [slip for slip in ranked if not steps_of(key, slip.edit) <= self.cleared]
             others = [slip for slip in ranked if slip not in fresh and not self.is_near]
             if rank == Rank.ANY and self.attempt.answers[self.name].is_random:
@@ -187,18 +193,24 @@ class Hunt:
                     (catalogue()[cause],), (), Rank.USUAL, digits, is_near_miss=is_near_miss
                 )
 
-    def _other_parts(self, start: Start) -> Iterator[FoundSlip]:
-        """Another statistic of one of the key's models, tests or tables."""
-        attempt, given = self.attempt, self.attempt.grids[self.name]
-        right, listing = attempt.value(self.name, *start), parts.listing(attempt.key, self.name)
-        if right is None or in_another_order(attempt.answers[self.name], given, right):
-            return
-        listed = attempt.value(self.name, start.given, (*start.edits, listing))
-        for cause, value in parts.like(given, listed):
-            if found := replace(self, slack=0)._match(value):
-                digits = self._evidence(self.name, found, right)
-                yield FoundSlip((cause,), (), Rank.ANY, digits)
-                return
+    def _looked_up(self, starts: Sequence[Start]) -> list[FoundSlip]:
+        """A figure at hand: as the answer, inside its calculation, or as a factor on it."""
+        attempt, name, start = self.attempt, self.name, starts[-1]
+        given, right = attempt.grids[name], attempt.value(name, *start)
+        if right is None or in_another_order(attempt.answers[name], given, right):
+            return []
+        figures, exact = Figures(attempt, name, start), replace(self, slack=0)
+        for cause, value in figures.runs_like(given):
+            if found := exact._match(value):
+                return [FoundSlip((cause,), (), Rank.ANY, self._evidence(name, found, right))]
+        slips = stand_ins(attempt, name, start, figures, self._match, self._deadline)
+        if _best(edited := self._edited(start, slips)).is_proven:
+            return edited
+        for cause, factor, chance in figures.factors_like(_factor(self._match(right))):
+            if found := self._match(replace(right, cells=right.cells * factor)):
+                digits = self._evidence(name, found, right) - chance
+                edited.append(FoundSlip((cause,), (), Rank.SOUGHT, digits))
+        return edited
 
     def _edited(self, start: Start, slips: list[Slip], in_pairs: bool = False) -> list[FoundSlip]:
         def judge(values: dict[str, AnswerGrid]) -> Comparison:
@@ -253,6 +265,16 @@ class Hunt:
     def _evidence(self, name: str, found: GridMatch | None, right: AnswerGrid | None) -> float:
         answer, given = self.attempt.answers[name], self.attempt.grids[name]
         return evidence(answer, given, found, right) if found else 0
+
+
+def _factor(right: GridMatch | None) -> float:
+    """How many times too large the student's largest entry is. 1, if that means nothing."""
+    if right is None or object in (right.cells.dtype, right.wanted.dtype) or not right.cells.size:
+        return 1
+    largest = np.abs(np.nan_to_num(right.wanted)).argmax()
+    with np.errstate(all="ignore"):
+        factor = right.cells.flat[largest] / right.wanted.flat[largest]
+    return float(factor) if 1e-30 < factor < 1e30 else 1
 
 
 def _without_noise(grid: AnswerGrid, right: AnswerGrid) -> AnswerGrid:

@@ -1,31 +1,29 @@
-"""Slips in a calculation: a number, an axis, an operation, or a step that is left out."""
+"""Slips in a calculation: a number, an axis or an operation."""
 
 import re
 from collections.abc import Iterator
 
 from parity.grading.keys.key import Key
-from parity.grading.keys.slips.slip import Rank, Slip, comes_out, of_choice, slip
-from parity.replay.edits import as_operand
+from parity.grading.keys.slips.places import ARITHMETIC, in_formula
+from parity.grading.keys.slips.slip import Rank, Slip, slip
+from parity.replay.edits import Change, as_operand, changed
 from parity.replay.syntax import Syntax
 
 _LEVELS = (0.5, 0.9, 0.95, 0.975, 0.99, 0.995, 0.1, 0.05, 0.025, 0.01, 0.005)
 _BY_DISTANCE = {"dist", "kmeans", "knn", "prcomp", "princomp", "svd"}
-_INCOMPLETE_DROPPED = "if every row with a missing value in any column is dropped"
-_SPLITTING = {"+", "-", "*", "/", "^", "**"}
 _MISTAKEN_FOR = {"+": "*", "-": "/", "*": ("/", "+", "**"), "/": "*-", "^": "*", "**": "*"}
 _CURVES = {"exp", "log", "sqrt", "abs", "mean", "sum", "plogis", "expit"}
 
 
 def calculation_slips(key: Key) -> Iterator[Slip]:
     in_r = key.script.language == "r"
-    yield from _of_choices(key)
     yield from _of_thresholds(key)
     for node, parent in key.script.nodes().items():
         if node.kind == "number":
             yield from _of_number(key, node, parent)
         elif node.kind == "operator" and node.text == "[":
             yield from _of_axes(key, node)
-        elif node.kind == "operator" and len(node.children) == 2 and not _in_formula(key, node):
+        elif node.kind == "operator" and len(node.children) == 2 and not in_formula(key, node):
             yield from _of_operation(key, node)
             yield from _other_operations(key, node, parent)
         elif node.kind == "call":
@@ -36,24 +34,6 @@ def calculation_slips(key: Key) -> Iterator[Slip]:
             yield slip(
                 key, node, f"({source} ** 0.5)" if not in_r else f"sqrt({source})", "root_taken"
             )
-        if _revises(key, node):
-            how = "if a step that prepares the data, such as a recoding or a selection, is left out"
-            yield slip(key, node, "NULL" if in_r else "pass", "step_left_out", how)
-
-
-def _of_choices(key: Key) -> Iterator[Slip]:
-    for name, own in key.own.items():
-        if own.cells.size > 1 or not own.is_numeric:
-            continue
-        for sign, word in [("+", "more"), ("-", "less")] * own.is_whole:
-            cause = comes_out("choice_off_by_one", f"with one {word} than the {name} you report")
-            yield of_choice(key, name, f"{{}} {sign} 1", cause)
-        if not own.is_whole:
-            cause = comes_out("choice_not_used", f"with one minus the {name} that you report")
-            yield of_choice(key, name, "1 - {}", cause, Rank.ANY)
-        for value in range(1, 11) if own.is_whole else (0.5, 0.95, 0.05):
-            cause = comes_out("choice_not_used", f"with {value}, and not the {name} you report")
-            yield of_choice(key, name, str(value), cause, Rank.ANY if own.is_whole else Rank.USUAL)
 
 
 def _of_thresholds(key: Key) -> Iterator[Slip]:
@@ -72,35 +52,32 @@ def _of_thresholds(key: Key) -> Iterator[Slip]:
                     yield slip(key, node, classes, "classes_for_scores", how)
 
 
-def _in_formula(key: Key, node: Syntax | None) -> bool:
-    while node is not None and node.text != "~" and node.kind != "call":
-        node = key.script.nodes().get(node)
-    return node is not None and node.text == "~"
-
-
-def _revises(key: Key, node: Syntax) -> bool:
-    """Whether it is a whole statement that changes a table which is there already."""
-    step = key.script.steps[key.script.step_at(node.start)]
-    tables = (key.variables.get(name) for name in step.sets & {*step.usage.reads} - {*key.names})
-    is_plain = node.kind != "other" or node.text == "Assign"
-    return (
-        step.span == (node.start, node.end) and is_plain and any(t and t.is_table for t in tables)
-    )
-
-
 def _of_number(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
     if node.text in ("0", "1") and parent.text == "==":
         how = "with the other class, as when the specificity is given for the sensitivity"
         yield slip(key, node, str(1 - int(node.text)), "other_class", how)
     elif node.text.isdecimal() and parent.text in ("[", "[[", "Tuple"):
-        for step, word in (1, "after"), (-1, "before"):
-            if (other := int(node.text) + step) >= (key.script.language == "r"):
-                how = f"with the entry, row or column just {word} the one that is asked for"
-                yield slip(key, node, str(other), "other_position", how)
+        yield from _of_position(key, node, int(node.text))
+    elif node.text.isdecimal() and parent.text == "-" and key.script.nodes()[parent].text == "[":
+        yield from _of_position(key, parent, -int(node.text))
     elif re.fullmatch(r"0?\.\d+", node.text):
         what = f"`{node.keyword}` set to {{}}" if node.keyword else "{} as a level or a cut-off"
         for level in (level for level in _LEVELS if level != float(node.text)):
             yield slip(key, node, str(level), "other_level", f"with {what.format(level)}")
+
+
+def _of_position(key: Key, node: Syntax, own: int) -> Iterator[Slip]:
+    in_r = key.script.language == "r"
+    if in_r and own < 0:
+        yield slip(key, node, "TRUE", "other_position", "if an entry that should go is kept")
+        return
+    neighbours = {own + 1: "just after", own - 1: "just before"}
+    for other in (*neighbours, own + 2, own - 2, own + 3, own - 3):
+        if other >= in_r or own < 0:
+            where = neighbours.get(other, "near")
+            how = f"with an entry, row or column {where} the one that is asked for"
+            rank = Rank.USUAL if other in neighbours else Rank.ANY
+            yield slip(key, node, str(other), "other_position", how, rank)
 
 
 def _of_axes(key: Key, node: Syntax) -> Iterator[Slip]:
@@ -127,7 +104,7 @@ def _of_operation(key: Key, node: Syntax) -> Iterator[Slip]:
         for sign, word in ("-", "less"), ("+", "more"):
             how = f"with a divisor that is one {word} than it should be"
             yield slip(key, node, f"{left} / ({right} {sign} 1)", "other_divisor", how)
-    elif node.text in _SPLITTING:
+    elif node.text in ARITHMETIC:
         what = "term" if node.text in "+-" else "factor"
         for kept, dropped in (left, node.children[1]), (right, node.children[0]):
             how = f"if a {'constant ' * (dropped.kind == 'number')}{what} is left out of a formula"
@@ -140,17 +117,13 @@ def _of_operation(key: Key, node: Syntax) -> Iterator[Slip]:
 def _other_operations(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
     """Another operator, another divisor, a missing bracket, or a function applied too soon."""
     code, in_r = key.script.code, key.script.language == "r"
-    if node.text not in _SPLITTING:
+    if node.text not in ARITHMETIC:
         return
     left, right = (as_operand(child, code) for child in node.children)
     for operator in _MISTAKEN_FOR.get(node.text, ()):
         how = f"with `{operator}` where another operation belongs"
         yield slip(key, node, f"({left} {operator} {right})", "operator", how, Rank.ANY)
-    if parent.called in _CURVES and len(parent.arguments) == 1:
-        function = parent.children[0].source(code)
-        how = f"if {parent.called}() is applied to one part of an expression, and not to the whole"
-        for a, b in (f"{function}({left})", right), (left, f"{function}({right})"):
-            yield slip(key, parent, f"({a} {node.text} {b})", "applied_to_a_part", how)
+    yield from _applied_too_soon(key, node, parent)
     for at, child in enumerate(node.children):
         inner = child.children[0] if child.kind == "group" else child
         if node.text != "+" and inner.kind == "operator" and inner.text in ("+", "-"):
@@ -159,6 +132,7 @@ def _other_operations(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
             yield slip(key, node, f"({f' {node.text} '.join(sides)})", "brackets_left_out", how)
     if node.text != "/":
         return
+    yield from _mean_of_ratios(key, node)
     for power, what in ("0.5", "square root"), ("2", "square"):
         how = f"if the divisor is the {what} of what it should be"
         yield slip(key, node, f"{left} / {right} ** {power}", "other_divisor", how)
@@ -167,6 +141,43 @@ def _other_operations(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
         total = f"sum({whole}, na.rm = TRUE)" if in_r else f"np.nansum({whole})"
         how = "if the divisor is the total of all the entries, and not of those that belong"
         yield slip(key, node, f"{left} / {total}", "other_divisor", how)
+
+
+def _applied_too_soon(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
+    """``f(a + b)`` as ``f(a) + b``, ``a + f(b)`` or ``f(a) + f(b)``, and so for ``(a + b).f()``."""
+    code = key.script.code
+    call = key.script.nodes().get(parent) if parent.text == "." else parent
+    if not (call and call.called in _CURVES and node in (parent.children[0], *call.arguments[:1])):
+        return
+    before, after = code[call.start : node.start], code[node.end : call.end]
+    left, right = (as_operand(child, code) for child in node.children)
+    first, second = (f"{before}{side}{after}" for side in (left, right))
+    how = f"if {call.called}() is applied to one part of an expression, and not to the whole"
+    for a, b in (first, right), (left, second):
+        yield slip(key, call, f"({a} {node.text} {b})", "applied_to_a_part", how)
+    how = f"if {call.called}() is applied to each part of an expression, and not to the whole"
+    how = (
+        "as a ratio of means, and not a mean of ratios"
+        if node.text + call.called == "/mean"
+        else how
+    )
+    yield slip(key, call, f"({first} {node.text} {second})", "applied_to_a_part", how)
+
+
+def _mean_of_ratios(key: Key, node: Syntax) -> Iterator[Slip]:
+    code, bare = key.script.code, []
+    for side in node.children:
+        totals = [part for part in side.walk() if part.called in ("sum", "mean")]
+        if len(totals) != 1:
+            return
+        total = totals[0]
+        plain = [argument for argument in total.arguments if not argument.keyword]
+        entries = (plain or total.children[0].children or [total])[0]
+        bare.append(Change(total.start, total.end, f"({entries.source(code)})"))
+    ratios = changed(code, bare, (node.start, node.end))
+    form = "mean({}, na.rm = TRUE)" if key.script.language == "r" else "np.nanmean({})"
+    how = "as the mean of each row's ratio, and not the ratio of the totals"
+    yield slip(key, node, form.format(ratios), "mean_of_ratios", how)
 
 
 def _of_r_call(key: Key, node: Syntax) -> Iterator[Slip]:
@@ -194,8 +205,6 @@ def _of_r_call(key: Key, node: Syntax) -> Iterator[Slip]:
     if any(argument.keyword == "na.rm" for argument in node.arguments):
         how = "if missing values are counted as 0, or their rows are counted in n"
         yield slip(key, plain[0], f"replace({first}, is.na({first}), 0)", "missing_as_zero", how)
-    if called.startswith(("read.", "read_")):
-        yield slip(key, node, f"na.omit({source})", "missing_rows", _INCOMPLETE_DROPPED)
     if called == "p.adjust":
         how = "with the Holm-Sidak method, which is statsmodels' default"
         yield slip(key, node, f".holm_sidak({first})", "other_setting", how)
@@ -222,8 +231,3 @@ def _of_python_call(key: Key, node: Syntax) -> Iterator[Slip]:
         yield slip(key, node, f"np.asarray({first[0]})", "not_standardised")
         if node.called == "transform":
             yield slip(key, function.children[1], "fit_transform", "test_scaled_separately")
-    elif node.called.startswith("read_"):
-        yield slip(key, node, f"{node.source(code)}.dropna()", "missing_rows", _INCOMPLETE_DROPPED)
-    elif node.called != "fit":
-        how = f"if the step {node.called}() is left out"
-        yield slip(key, node, owner.source(code), "step_left_out", how, Rank.ANY)

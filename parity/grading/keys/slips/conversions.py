@@ -31,6 +31,11 @@ def converted(
     if is_position and right.is_whole:
         shifts = {"counted_from_zero": -1, "counted_from_one": 1}
         found += ((cause, replace(right, cells=right.cells + by)) for cause, by in shifts.items())
+    if right.cells.ndim == 1 and right.cells.size > 2:
+        found += [
+            ("last_entry_lacking", AnswerGrid(right.cells[:-1])),
+            ("first_entry_lacking", AnswerGrid(right.cells[1:])),
+        ]
     if right.cells.ndim == 2:
         found.insert(0, ("table_turned", AnswerGrid(right.cells.T, (None, None))))
     return found
@@ -51,6 +56,9 @@ def _of_numbers(right: AnswerGrid, counts: Iterable[int]) -> Iterator[tuple[str,
         )
         yield from (("doubled", 2 * cells), ("halved", cells / 2), ("signs_dropped", abs(cells)))
         yield from (("logarithm", np.log(cells)), ("exponential", np.exp(cells)))
+        yield from _of_interval(cells) if cells.shape == (2,) else ()
+        yield from (("odds", cells / (1 - cells)), ("share_for_odds", cells / (1 + cells)))
+        yield from (("plus_one", 1 + cells), ("minus_one", cells - 1))
         yield "log_odds", np.log(cells / (1 - cells))
         for n in counts:
             yield from (("total_for_mean", cells * n), ("mean_for_total", cells / n))
@@ -59,16 +67,51 @@ def _of_numbers(right: AnswerGrid, counts: Iterable[int]) -> Iterator[tuple[str,
     if cells.ndim == 1 < cells.size:
         yield "running_total", np.cumsum(cells)
         yield "running_total_left_out", np.diff(cells, prepend=0)
+        yield "running_mean", np.cumsum(cells) / np.arange(1, cells.size + 1)
         yield "order_reversed", cells[::-1]
 
 
+def _of_interval(ends: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+    centre, margin = np.sqrt(ends.prod()), np.log(ends / ends[::-1]) / 2  # of a ratio
+    yield "margin_after_exp", centre + margin
+    yield "symmetric_for_ratio", centre * (1 + margin)
+    yield "margin_after_exp", centre + np.sign(margin) * np.exp(np.abs(margin))
+
+
 def _of_rates(right: AnswerGrid, tables: Iterable[AnswerGrid]) -> Iterator[tuple[str, np.ndarray]]:
-    """A rate of a two-by-two table, such as the sensitivity, has three look-alikes."""
-    tables = tables if right.cells.size == 1 else ()
-    for table in (t.cells for t in tables if t.is_whole and t.cells.shape == (2, 2)):
-        rates = np.stack([table / table.sum(axis, keepdims=True) for axis in (0, 1)])
-        hits = np.argwhere(np.isclose(rates, right.cells[0], rtol=1e-12, atol=0))
-        for margin, row, column in hits[:1]:
-            yield "other_margin", rates[1 - margin, row, column, None]
-            yield "rate_of_other_class", rates[margin, 1 - row, 1 - column, None]
-            yield "share_of_all_rows", table[row, column, None] / table.sum()
+    """A rate of a two-by-two table, such as the sensitivity, has look-alikes. So has a ratio."""
+    counts = {t.cells.tobytes(): t.cells for t in tables if t.is_whole and t.cells.shape == (2, 2)}
+    for table in (each for own in counts.values() for each in _turnings(own)):
+        risks, shares = table[:, 0] / table.sum(axis=1), table[:, 0] / table[:, 0].sum()
+        (a, b), (c, d) = table
+        if right.cells.ndim == 1 and _are_equal(right.cells, risks[: (n := right.cells.size)]):
+            yield "other_margin", shares[:n]
+            yield from [("rate_of_other_class", np.array([d / (c + d)]))] * (n == 1)
+            yield "share_of_all_rows", table[:n, 0] / table.sum()
+        elif _are_equal(right.cells, risks[:1] / risks[1]):
+            yield "odds_ratio_for_risk_ratio", np.array([a * d / (b * c)])
+            yield "risk_of_other_outcome", (1 - risks[:1]) / (1 - risks[1])
+            yield "other_margin", shares[:1] / (b / (b + d))
+            yield "difference_for_ratio", risks[:1] - risks[1]
+        elif _are_equal(right.cells, np.array([a * d / (b * c)])):
+            yield "risk_ratio_for_odds_ratio", risks[:1] / risks[1]
+            yield "conditional_odds_ratio", np.array([_conditional_odds_ratio(table)])
+
+
+def _conditional_odds_ratio(table: np.ndarray) -> float:
+    from scipy.stats.contingency import odds_ratio  # slow to import, and seldom needed
+
+    return float(odds_ratio(table.astype(int)).statistic)
+
+
+def _turnings(table: np.ndarray) -> list[np.ndarray]:
+    return [
+        each[::down, ::across]
+        for each in (table, table.T)
+        for down in (1, -1)
+        for across in (1, -1)
+    ]
+
+
+def _are_equal(cells: np.ndarray, others: np.ndarray) -> bool:
+    return cells.shape == others.shape and np.allclose(cells, others, rtol=1e-12, atol=0)

@@ -8,38 +8,29 @@ from dataclasses import replace
 from parity.grading.keys.key import Key
 from parity.grading.keys.slips.general import general_slip, without_step
 from parity.grading.keys.slips.names import other_columns
-from parity.grading.keys.slips.slip import Rank, Slip, slip
-from parity.replay.parsing import parse
+from parity.grading.keys.slips.places import formulas
+from parity.grading.keys.slips.slip import Rank, Slip, slip, with_cause
 from parity.replay.shapes import shape_edits
-from parity.replay.syntax import Syntax, Unparsable
+from parity.replay.syntax import Syntax
 
 _POWERS = re.compile(r"(?<![\w.])([\w.]+)(?: *\+ *I\(\1 *(?:\^|\*\*) *(\d)\))+")
 
 
 def formula_slips(key: Key) -> Iterator[Slip]:
-    for node in key.script.nodes():
-        if node.kind == "operator" and node.text == "~" and len(node.children) == 2:
-            yield from _of_formula(key, node)
-        elif node.kind == "string" and "~" in node.text:
-            yield from _of_text(key, node)
+    for formula in formulas(key):
+        yield from _of_formula(key, formula)
+        yield from _of_text(key, formula) if formula not in key.script.nodes() else ()
 
 
-def _of_text(key: Key, node: Syntax) -> Iterator[Slip]:
-    at = key.script.code.find(node.text, node.start, node.end)
-    try:
-        text = " " * at + node.text  # so that each part has its place in the key
-        formulas = [each for each in parse(text, "r").children if each.text == "~" and at >= 0]
-    except Unparsable:
-        return
-    for formula in formulas:
-        yield from _of_formula(key, formula) if len(formula.children) == 2 else ()
-        for edit in shape_edits(formula, text, "r"):
-            changes = tuple(c._replace(text=_in_python(key, c.text)) for c in edit.changes)
-            yield general_slip(replace(edit, changes=changes), key.script.code)
-        for part in (part for part in formula.walk() if part.kind == "name"):
-            for other in other_columns(key, part.text):
-                how = f"with the column {other} where another is meant"
-                yield slip(key, part, other, "other_column", how, Rank.ANY)
+def _of_text(key: Key, formula: Syntax) -> Iterator[Slip]:
+    """The edits that a formula in code gets as any other code does."""
+    for edit in shape_edits(formula, key.script.code, "r"):
+        changes = tuple(c._replace(text=_in_python(key, c.text)) for c in edit.changes)
+        yield general_slip(replace(edit, changes=changes), key.script.code)
+    for part in (part for part in formula.walk() if part.kind == "name"):
+        for other in other_columns(key, part.text):
+            how = f"with the column {other} where another is meant"
+            yield slip(key, part, other, "other_column", how, Rank.ANY)
 
 
 def _in_python(key: Key, text: str) -> str:
@@ -64,6 +55,16 @@ def _of_formula(key: Key, formula: Syntax) -> Iterator[Slip]:
         how = "if the model keeps a column that should be left out"
         yield slip(key, right, right.children[0].source(code), "model_terms", how)
     yield from _of_terms(key, right)
+    if left.kind == "name":
+        how = "if the model is for the other class of the response"
+        yield slip(key, left, f"I(1 - {left.text})", "modelled_level", how)
+    names = {part.text for part in right.walk() if other_columns(key, part.text)}
+    for name in sorted(names) if len(names) > 1 else ():
+        how = f"if {name} is the model's only predictor, so that nothing else is adjusted for"
+        alone = [term for term in right.walk() if term.called and term.arguments[:1]]
+        wrapped = (term.source(code) for term in alone if term.arguments[0].text == name)
+        for text in dict.fromkeys([name, *wrapped]):
+            yield slip(key, right, text, "model_terms", how, Rank.ANY)
     if left.kind == right.kind == "name":
         how = "if the response and the predictor change places"
         yield slip(key, formula, f"{right.text} ~ {left.text}", "response_swapped", how)
@@ -98,7 +99,7 @@ def _of_terms(key: Key, right: Syntax) -> Iterator[Slip]:
                 )
             elif part.called and part.arguments:
                 inner = part.arguments[0].source(code)
-                yield replace(slip(key, part, inner, "close"), cause=without_step(part.called))
+                yield with_cause(key, part, inner, without_step(part.called), Rank.USUAL)
     for found in _POWERS.finditer(code, right.start, right.end):
         powers = replace(right, kind="other", start=found.start(), end=found.end())
         text = f"{'poly' if in_r else '_key.methods.poly'}({found[1]}, {found[2]})"

@@ -49,8 +49,8 @@ def general_slip(edit: Edit, code: str) -> Slip:
         return Slip(edit, comes_out("other_method", _methods()[name]["how"]))
     first = edit.changes[0] if edit.changes else Change(0, 0, "")
     old = code[first.start : first.end]
-    if edit.id == "argument" and isinstance(edit.place, tuple):
-        return _of_argument(edit, edit.place, first)
+    if edit.id == "argument":
+        return _of_argument(edit, first)
     if edit.id == "extra_step":
         return Slip(edit, without_step(edit.omits))
     if edit.id == "tolerance":
@@ -64,15 +64,15 @@ def general_slip(edit: Edit, code: str) -> Slip:
     if edit.id == "operator":
         how = f"with `{first.text}` where another sign or comparison belongs"
         how = how if first.text else "if a minus sign or a negation is left out"
-        is_turned = {old[:1], first.text[:1]} in ({"<", ">"}, {"!", "="})
-        return Slip(edit, comes_out(edit.id, how), Rank.USUAL if is_turned else Rank.ANY)
+        compares = old[:1] in ("<", ">", "=")
+        return Slip(edit, comes_out(edit.id, how), Rank.USUAL if compares else Rank.ANY)
     if edit.id == "model_terms":
         return Slip(edit, comes_out(edit.id, _of_terms(edit.omits, old, first.text)))
     if edit.id in _HOW:
         return Slip(edit, comes_out(edit.id, _HOW[edit.id][0]), _HOW[edit.id][1])
     found = Slip(edit, KnownCause("", "This is what another definition gives."), Rank.ANY)
-    if isinstance(edit.place, tuple) and "call" not in str(edit.place) and len(edit.changes) == 1:
-        found = _of_argument(edit, edit.place, first)
+    if _parameter_of(edit) not in ("", "call", edit.id) and len(edit.changes) == 1:
+        found = _of_argument(edit, first)
     if found.cause.id == "not_standardised":
         return found
     # The later sentences give R's defaults, which may be the key's settings. So may quoted code.
@@ -81,8 +81,15 @@ def general_slip(edit: Edit, code: str) -> Slip:
     return replace(found, cause=KnownCause(edit.id, explanation))
 
 
-def _of_argument(edit: Edit, place: tuple[object, ...], change: Change) -> Slip:
-    name = str(place[-1][-1] if isinstance(place[-1], tuple) else place[-1])
+def _parameter_of(edit: Edit) -> str:
+    place: object = edit.place
+    while isinstance(place, tuple):
+        place = place[-1]
+    return place if isinstance(place, str) else ""
+
+
+def _of_argument(edit: Edit, change: Change) -> Slip:
+    name = _parameter_of(edit)
     value = change.text.partition("=")[2].strip() if change.is_argument else change.text
     if name.rstrip(".") in ("scale", "standardize", "cor") and value in ("", "FALSE", "False"):
         return Slip(edit, catalogue()["not_standardised"])

@@ -25,6 +25,28 @@ def poly(x: Any, degree: int) -> Any:
     return (q * np.sign(np.diag(r)))[:, 1:]
 
 
+def above(values: Any, least: float) -> Any:
+    return values[values > least]
+
+
+def known(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    return table.dropna(subset=[column])
+
+
+def group(table: pd.DataFrame, column: str, level: object, kept: int) -> pd.DataFrame:
+    return table[(table[column] == level) == kept].copy()
+
+
+def filled(table: pd.DataFrame, filling: str) -> pd.DataFrame:
+    numbers = table.select_dtypes("number")
+    return table.fillna(0 * numbers.mean() if filling == "zero" else numbers.agg(filling))
+
+
+def with_margins(table: Any) -> Any:
+    rows = np.vstack([table, np.sum(table, axis=0)])
+    return np.column_stack([rows, rows.sum(axis=1)])
+
+
 def samples(values: Any, groups: Any) -> list[Any]:
     return [np.asarray(values)[np.asarray(groups) == group] for group in np.unique(groups)]
 
@@ -76,7 +98,7 @@ def profiled(fit: Any, intervals: Any) -> Any:
 
 
 def parts(scope: Mapping[str, Any], names: Sequence[str]) -> "pd.Series[float]":
-    """See parts.py."""
+    """Every figure of these models and tests, labelled with its place in the list and its name."""
     found = [entry for name in names for entry in _entries(scope.get(name))]
     return pd.Series({f"{at} {label}": number for at, (label, number) in enumerate(found)})
 
@@ -94,3 +116,17 @@ def _entries(value: Any) -> Iterator[tuple[str, float]]:
             part = getattr(value, name)
             if isinstance(part, float | np.ndarray | pd.Series) and np.size(part) <= _MOST_ENTRIES:
                 yield from ((name, float(cell)) for cell in np.ravel(part, order="F"))
+    with contextlib.suppress(Exception):  # it is no fitted model, or has no formula
+        yield from _derived(value)
+
+
+def _derived(fit: Any) -> Iterator[tuple[str, float]]:
+    errors = np.asarray(fit.model.endog - fit.predict())
+    squares = np.mean(errors**2)
+    yield from {"training MSE": squares, "training RMSE": squares**0.5}.items()
+    yield "training MAE", np.mean(np.abs(errors))
+    yield from ((f"exp of params {name}", np.exp(b)) for name, b in pd.Series(fit.params).items())
+    from statsmodels.stats.anova import anova_lm  # the key has brought statsmodels
+
+    for kind, words in (1, "sequential (type I) anova"), (2, "type II anova"):
+        yield from ((f"{words} {label}", n) for label, n in _entries(anova_lm(fit, typ=kind)))

@@ -129,16 +129,27 @@ def _other_variables(key: Key, node: Syntax) -> Iterator[Slip]:
         if own.kind == other.kind or (own.is_table and other.is_table)
     ]
     for name in alike[:_MOST_OTHERS]:
-        if cause := other_rows(key, node.text, name):
+        if cause := other_rows(key, node, name):
             yield slip(key, node, name, cause)
-        elif own.rows != key.variables[name].rows and not own.is_table:
+        elif (own.rows > 1) != (key.variables[name].rows > 1):
             continue
         elif own.is_table and _is_standardised(key, node.text) > _is_standardised(key, name):
             yield slip(key, node, name, "not_standardised")
         else:
-            what = f"your {name}" if name in key.names else "another model or variable"
-            how = f"if {what} is used in a step where it does not belong"
+            what = f"your {name}" if name in key.names else _in_words(key, node.text, name)
+            how = f"if a step uses {what}, where something else belongs"
             yield slip(key, node, name, "other_variable", how, Rank.ANY)
+
+
+def _in_words(key: Key, own: str, other: str) -> str:
+    """The key's own names are not shown."""
+    script = key.script
+    made = {at for at in script.needed_for([other]) if other in script.steps[at].sets}
+    if made <= set(script.needed_for([own])) and key.variables[own].holds_numbers:
+        return "the values from before they were transformed or selected"
+    if key.variables[own].rows < key.variables[other].rows:
+        return "more rows than are meant"
+    return "another group, model or variable"
 
 
 def _is_standardised(key: Key, name: str) -> bool:

@@ -30,11 +30,7 @@ def _of_picker(key: Key, node: Syntax, helper: str) -> Iterator[Slip]:
     script = key.script
     if script.steps[script.step_at(node.start)].sets & key.pickers.keys():
         return
-    (is_training, n), above, flipped = key.pickers[node.text], script.nodes().get(node), False
-    while above is not None:
-        is_unary = above.kind == "operator" and len(above.children) == 1
-        flipped ^= (above.text if is_unary else above.called) in _COMPLEMENTS
-        above = script.nodes().get(above)
+    (is_training, n), flipped = key.pickers[node.text], _is_complemented(key, node)
     causes = (
         ("test_for_training_rows", "all_for_training_rows")
         if is_training != flipped
@@ -42,6 +38,17 @@ def _of_picker(key: Key, node: Syntax, helper: str) -> Iterator[Slip]:
     )
     for cause, which in zip(causes, ("other", "none" if flipped else "all"), strict=True):
         yield slip(key, node, f'{helper}({node.text}, {n}, "{which}")', cause)
+
+
+def _is_complemented(key: Key, node: Syntax) -> bool:
+    """Whether it names the rows to leave out, as in ``d[-train, ]`` and ``d.drop(train.index)``."""
+    flipped = False
+    while (above := key.script.nodes().get(node)) is not None:
+        is_unary = above.kind == "operator" and len(above.children) == 1
+        is_argument = above.kind == "call" and node is not above.children[0]
+        flipped ^= (above.text if is_unary else above.called * is_argument) in _COMPLEMENTS
+        node = above
+    return flipped
 
 
 def _picks(node: Syntax, parent: Syntax) -> bool:
@@ -77,8 +84,9 @@ def _negated(key: Key, node: Syntax) -> str:
     return ("!" if key.script.language == "r" else "~") + as_operand(node, key.script.code)
 
 
-def other_rows(key: Key, own: str, other: str) -> str:
+def other_rows(key: Key, node: Syntax, other: str) -> str:
     """The cause, if both variables have a row for each of the training, the test or all rows."""
+    own = node.text
     for split, rows in key.rows.items():
         training, test = sizes(key, split, key.own[split].cells)
         parts = {training: "training", test: "test", len(rows.positions): "all"}
@@ -87,6 +95,10 @@ def other_rows(key: Key, own: str, other: str) -> str:
             used, meant = ("training" if "train" in name else "test" for name in (other, own))
         elif training == test and "train" in own:
             meant = "training"
+        if _is_complemented(key, node):
+            used, meant = (
+                {"training": "test", "test": "training"}.get(it or "") for it in (used, meant)
+            )
         if used and meant in ("training", "test") and used != meant:
             return f"{used}_for_{meant}_rows"
     return ""

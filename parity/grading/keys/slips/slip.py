@@ -14,6 +14,7 @@ class Rank(IntEnum):
     LISTED = 0  # by the instructor
     USUAL = 1
     ANY = 2
+    SOUGHT = 3  # its number was looked up among thousands
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +36,20 @@ def slip(
     key: Key, node: Syntax, text: str, name: str, how: str = "", rank: Rank = Rank.USUAL
 ) -> Slip:
     """``text`` in the node's place. Without ``how``, the catalogue has the words."""
-    span, is_wrapped = (node.start, node.end), node.kind == "call"
-    changes = replacing(key.script.code, node, text) if is_wrapped else (Change(*span, text),)
-    cause = comes_out(name, how) if how else catalogue()[name]
-    return Slip(Edit(name, span, changes, span), cause, rank)
+    return with_cause(key, node, text, comes_out(name, how) if how else catalogue()[name], rank)
+
+
+def with_cause(key: Key, node: Syntax, text: str, cause: KnownCause, rank: Rank) -> Slip:
+    span, code = (node.start, node.end), key.script.code
+    is_wrapped = node.kind == "call"
+    changes = replacing(code, node, text) if is_wrapped else (Change(*span, text),)
+    return Slip(Edit(cause.id, span, changes, span), cause, rank)
+
+
+def helper(key: Key, function: str, *arguments: str) -> str:
+    """A call of a function that both in_r.R and methods.py have."""
+    home = "." if key.script.language == "r" else "_key.methods."
+    return f"{home}{function}({', '.join(arguments)})"
 
 
 def of_choice(key: Key, name: str, form: str, cause: KnownCause, rank: Rank = Rank.USUAL) -> Slip:

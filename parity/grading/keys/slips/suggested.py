@@ -3,58 +3,106 @@
 Of that text only numbers ever go into an edit of the key.
 """
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from parity.diagnosis.catalogue import KnownCause
 from parity.grading.keys.key import Key
+from parity.grading.keys.slips.choices import in_place_of_choice
+from parity.grading.keys.slips.extra_steps import extra_step_slips
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.grading.records import Work
+from parity.grading.statements import CodeStatement, behind, statements
 
-_WORD = re.compile(r"[a-z][a-z0-9]+")
+_WORD = re.compile(r"[a-z][a-z0-9]+|[<>]=?|\d*\.?\d+")
 _NUMBER = re.compile(r"(?<![\w.])(?:[0-9]{1,6}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})(?![\w.])")
 _ROOT = re.compile(r"sqrt|(\^|\*\*) *0?\.5")
-_SEEDED = re.compile(r"#.*|(seed|rng|random_state|RandomState) *[(=] *\d+")
+_SEEDED = re.compile(r"#.*|(seed|rng|random_state|RandomState) *[(=] *\d+|<-|[|%]>%?")
+_SET_TO_A_NUMBER = re.compile(r"(?<![\w.])\d+(?=\.?$)")
 _MOST_NUMBERS = 8
 _LEAST_COUNT = 30
 
 
 @dataclass(frozen=True)
-class StudentScript:
-    code: str  # without its comments and seeds
+class Excerpt:
+    """The statements that one answer comes from, without comments and seeds."""
 
-    @classmethod
-    def of(cls, work: Work) -> "StudentScript":
-        return cls(_SEEDED.sub("", "\n".join(chunk.code for chunk in work.code)))
+    code: str
+
+    @functools.cached_property
+    def numbers(self) -> list[float]:
+        """The nearest to the answer lead."""
+        return _numbers(self.code)[::-1]
 
     def ordered(self, key: Key, name: str, slips: Sequence[Slip]) -> list[Slip]:
-        """Those lead that bring in a word which the student has and the key lacks."""
-        own = _words(self.code) - _words(key.script.code)
+        """With the slips that this code suggests. Those lead that make the key most like it."""
+        own, code = _words(self.code), key.script.code
 
-        def is_unheard_of(each: Slip) -> bool:
-            return own.isdisjoint(_words(" ".join(change.text for change in each.edit.changes)))
+        def unlikeness(each: Slip) -> float:
+            new = _words(" ".join(change.text for change in each.edit.changes))
+            old = _words(" ".join(code[change.start : change.end] for change in each.edit.changes))
+            gained, lost = new - old, old - new
+            return 0.5 * bool(lost & own) - bool(gained & own - keys) - 0.5 * bool(lost - own)
 
-        return [*self._with_own_numbers(key, name, slips), *sorted(slips, key=is_unheard_of)]
+        spans = (key.script.steps[at].span for at in key.needs[name])
+        keys = _words(text := "\n".join(code[slice(*span)] for span in spans))
+        suggested = (
+            *self._with_own_numbers(key, name, slips, _numbers(_SEEDED.sub("", text))),
+            *extra_step_slips(key, name, self.code, text, self.numbers[:_MOST_NUMBERS]),
+        )
+        tried = {each.edit.changes for each in slips}
+        new = (each for each in suggested if each.edit.changes not in tried)
+        return sorted([*slips, *new], key=unlikeness)
 
-    def _with_own_numbers(self, key: Key, name: str, known: Sequence[Slip]) -> Iterator[Slip]:
-        """Each number of the key that the student lacks, as each that only the student has."""
-        script, own = key.script, _numbers(self.code)
+    def rooted_counts(self) -> list[int]:
+        """Its large whole numbers, such as of replicates, if its last line takes a root."""
+        counts = [int(n) for n in self.numbers if n >= _LEAST_COUNT and n.is_integer()]
+        return counts[:_MOST_NUMBERS] if _ROOT.search(self.code.rpartition("\n")[2]) else []
+
+    def _with_own_numbers(
+        self, key: Key, name: str, known: Sequence[Slip], keys: Sequence[float]
+    ) -> Iterator[Slip]:
+        """Each that only the student has: for a number of the key, a choice or a default."""
+        script, new = key.script, [n for n in self.numbers if n not in keys][:_MOST_NUMBERS]
         literals = [node for node in script.nodes() if node.kind == "number"]
-        theirs = {node: _numbers(node.text.rstrip("L")) for node in literals}
-        new = [n for n in own if not any(n in found for found in theirs.values())][:_MOST_NUMBERS]
-        tried = {each.edit.changes for each in known}
-        for node, found in theirs.items():
-            if found and found[0] not in own and script.step_at(node.start) in key.needs[name]:
-                for number in new:
-                    how = f"with {number:.12g} where the task has another number"
-                    made = slip(key, node, f"{number:.12g}", "other_number", how, Rank.ANY)
-                    yield from [made] * (made.edit.changes not in tried)
+        chosen = [it for it in key.builds_on(name) & key.own.keys() if key.own[it].cells.size == 1]
+        settings = {
+            each.edit.place: each
+            for each in known
+            if each.setting == "value" and each.edit.changes[0].is_argument
+            if _SET_TO_A_NUMBER.search(each.edit.changes[0].text)
+        }
+        for number in new:
+            text = f"{number:.12g}"
+            for node in (n for n in literals if script.step_at(n.start) in key.needs[name]):
+                how = f"with {text} where the task has another number"
+                yield slip(key, node, text, "other_number", how, Rank.ANY)
+            yield from (in_place_of_choice(key, it, number, Rank.ANY) for it in sorted(chosen))
+            yield from (_set_to(text, each) for each in settings.values())
 
-    def rooted_counts(self, name: str) -> list[int]:
-        """Its large whole numbers, such as of replicates, if this answer's line takes a root."""
-        lines = re.findall(rf"(?m)^ *{re.escape(name)} *(?:<-|=).*", self.code)
-        counts = [int(n) for n in _numbers(self.code) if n >= _LEAST_COUNT and n.is_integer()]
-        return counts[:_MOST_NUMBERS] if any(map(_ROOT.search, lines)) else []
+
+@dataclass(frozen=True)
+class StudentScript:
+    work: Work
+
+    def behind(self, name: str) -> Excerpt:
+        lines = (line.text for each in behind(self._statements, [name]) for line in each.lines)
+        return Excerpt(_SEEDED.sub(" ", "\n".join(lines)))
+
+    @functools.cached_property
+    def _statements(self) -> list[CodeStatement]:
+        return (
+            [] if self.work.language == "toml" else statements(self.work.code, self.work.language)
+        )
+
+
+def _set_to(number: str, setting: Slip) -> Slip:
+    change, cause = setting.edit.changes[0], setting.cause
+    changes = (change._replace(text=_SET_TO_A_NUMBER.sub(number, change.text)),)
+    words = KnownCause(cause.id, _SET_TO_A_NUMBER.sub(number, cause.explanation))
+    return Slip(replace(setting.edit, changes=changes), words, Rank.ANY, "value")
 
 
 def _words(code: str) -> set[str]:

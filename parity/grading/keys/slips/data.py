@@ -1,0 +1,60 @@
+"""Slips with the data themselves: rows that are lost, and gaps that are filled."""
+
+import json
+from collections.abc import Iterator
+
+import pandas as pd
+
+from parity.grading.keys.key import Key
+from parity.grading.keys.peeking import as_table, groupings, peeking
+from parity.grading.keys.replaying import Replays, Request
+from parity.grading.keys.slips.places import readings
+from parity.grading.keys.slips.slip import Rank, Slip, helper, slip
+from parity.replay.syntax import Syntax
+
+_MOST_GROUPINGS = 8
+_OF_ALL_ROWS = {
+    "if every row with a missing value in any column is dropped": ("na.omit({})", "{}.dropna()"),
+    "if rows that repeat another are dropped": ("unique({})", "{}.drop_duplicates()"),
+    "if the first row is lost": ("({})[-1, ]", "{}.iloc[1:].reset_index(drop=True)"),
+    "if the last row is lost": ("utils::head({}, -1)", "{}.iloc[:-1]"),
+}
+_FILLINGS = {"zero": "0", "mean": "the column's mean", "median": "the column's median"}
+
+
+def data_slips(replays: Replays) -> Iterator[Slip]:
+    key = replays.key
+    for node in readings(key):
+        behind = (n for n in key.names if key.script.step_at(node.start) in key.needs[n])
+        if name := next(behind, None):
+            found = replays.values(Request((name,), {}), [peeking(key, name, node)])
+            yield from _of_table(key, node, as_table(found.get(name)))
+
+
+def _of_table(key: Key, node: Syntax, table: pd.DataFrame) -> Iterator[Slip]:
+    source = node.source(key.script.code)
+
+    def through(function: str, *values: object) -> str:
+        texts = (json.dumps(value, ensure_ascii=False) for value in values)
+        return helper(key, function, source, *texts)
+
+    for at, (how, forms) in enumerate(_OF_ALL_ROWS.items()):
+        text = forms[key.script.language != "r"].format(source)
+        yield slip(key, node, text, "rows_lost" if at else "missing_rows", how, Rank(1 + bool(at)))
+    gappy = list(table.columns[table.isna().any()])
+    for column in gappy:
+        how = f"if the rows in which {column} is missing are dropped"
+        yield slip(key, node, through("known", column), "missing_rows", how)
+    for filling, words in _FILLINGS.items() if gappy else ():
+        how = f"if missing values are replaced by {words}"
+        yield slip(key, node, through("filled", filling), "missing_filled", how)
+    for column in groupings(table)[:_MOST_GROUPINGS]:
+        levels = table[column].dropna().unique().tolist()
+        for level in levels:
+            said = f"{column} is {level:g}" if isinstance(level, float) else f"{column} is {level}"
+            how = f"if only the rows in which {said} are used"
+            yield slip(key, node, through("group", column, level, 1), "rows_lost", how, Rank.ANY)
+            if len(levels) > 2:
+                how = f"if the rows in which {said} are left out"
+                text = through("group", column, level, 0)
+                yield slip(key, node, text, "rows_lost", how, Rank.ANY)

@@ -1,0 +1,147 @@
+"""Finding a wrong number inside a calculation, without trying every number in every place.
+
+Say the key has ``d <- gap / pooled``, and a student's d is 0.41 where 0.44 is right. For each piece
+that holds one number, such as ``pooled``, the key runs with other numbers in its place until it
+gives 0.41. That takes a few runs, by the secant method. Then the number that did it is looked up
+among those that the student had at hand, and turns out to be the sd of all the rows.
+"""
+
+import math
+import time
+from collections.abc import Callable, Generator, Iterator
+
+import numpy as np
+
+from parity.grading.keys.agreement import GridMatch
+from parity.grading.keys.attempt import Attempt, Start
+from parity.grading.keys.figures import Figures
+from parity.grading.keys.grids import AnswerGrid
+from parity.grading.keys.peeking import peeking
+from parity.grading.keys.slips.places import operands
+from parity.grading.keys.slips.slip import Rank, Slip, slip
+from parity.replay.syntax import Syntax
+
+_MOST_PIECES = 60
+_MOST_RUNS = 12  # for each piece
+_SOLVED = 1e-9
+_DISTRIBUTIONS = {"qt", "pt", "qf", "pf", "qchisq", "pchisq", "qtukey", "ptukey"}
+_DISTRIBUTIONS |= {"ppf", "isf", "cdf", "sf", "interval"}
+# What may be made of the right number.
+_DONE_TO_IT: dict[str, Callable[[float], float]] = {
+    "is squared where it should not be, or its root is not taken": np.square,
+    "is not squared, or its root is taken where it should not be": np.sqrt,
+    "is doubled, or not halved": lambda x: 2 * x,
+    "is halved, or not doubled": lambda x: x / 2,
+    "is one too large, as n is for n - 1": lambda x: x + 1,
+    "is one too small, as n - 1 is for n": lambda x: x - 1,
+    "is taken from 1, as the other tail or the other class's share is": lambda x: 1 - x,
+    "is a percentage where a fraction belongs": lambda x: 100 * x,
+    "is a fraction where a percentage belongs": lambda x: x / 100,
+    "has the wrong sign": np.negative,
+    "is inverted": np.reciprocal,
+    "is on the log scale where it should not be": np.log,
+    "is exponentiated where it should not be": np.exp,
+}
+_ROUNDED = "is rounded before it is used"
+
+
+def stand_ins(
+    attempt: Attempt,
+    name: str,
+    start: Start,
+    figures: Figures,
+    match: Callable[[AnswerGrid | None], GridMatch | None],
+    deadline: float,
+) -> list[Slip]:
+    """Slips that put a number in a piece's place, and may give the student's answer."""
+    key, right = attempt.key, match(attempt.value(name, *start))
+    if right is None or object in (right.cells.dtype, right.wanted.dtype) or not right.cells.size:
+        return []
+    with np.errstate(all="ignore"):
+        worst = int(np.nan_to_num(np.abs(right.cells / right.wanted - 1)).argmax())
+    target, before = (float(side.flat[worst]) for side in (right.cells, right.wanted))
+
+    def entry(value: AnswerGrid | None) -> float:
+        found = match(value)
+        fits = found is not None and found.wanted.shape == right.wanted.shape
+        return float(found.wanted.flat[worst]) if found is not None and fits else math.nan
+
+    own = _numbers_in(attempt, name, start)
+    searches = {node: secant(number, before, target) for node, number in own.items()}
+    tries, solved = {node: next(search) for node, search in searches.items()}, {}
+    while tries and time.monotonic() < deadline:
+        edits = [slip(key, node, f"({x!r})", "close").edit for node, x in tries.items()]
+        for node, value in zip([*tries], attempt.edited_values(name, start, edits), strict=True):
+            try:
+                tries[node] = searches[node].send(entry(value))
+            except StopIteration as end:
+                del tries[node]
+                solved[node] = end.value
+    named = (
+        (order, node, number, how)
+        for node, needed in solved.items()
+        if math.isfinite(needed)
+        for order, number, how in _names(own[node], needed, figures, key.script.nodes()[node])
+    )
+    return [
+        slip(key, node, f"({number!r})", "other_figure", how, Rank.SOUGHT)
+        for _, node, number, how in sorted(named, key=lambda each: each[0])
+    ]
+
+
+def secant(x: float, y: float, target: float) -> Generator[float, float, float]:
+    """Yields an x and is sent its y, until that is the target. Returns that x, or NaN.
+
+    Most formulas are near to a power of each number in them, so logarithms are used if they exist.
+    """
+    new_x = x * 0.99 if x else 0.01
+    for _ in range(_MOST_RUNS):
+        new_y = yield new_x
+        if not math.isfinite(new_y):  # such as a probability above 1
+            new_x = (x + new_x) / 2
+            continue
+        if abs(new_y - target) <= _SOLVED * min(abs(target), abs(target - y) * 1e6):
+            return new_x
+        if math.isclose(new_y, y, rel_tol=1e-14):
+            break
+        with np.errstate(all="ignore"):
+            steps = (target - y) / (new_y - y), np.log(target / np.float64(y or math.nan))
+            by_logs = x * np.float64(new_x / (x or math.nan)) ** (
+                steps[1] / np.log(new_y / y if y else 0)
+            )
+        following = float(by_logs) if 0 < abs(by_logs) < 1e30 else x + (new_x - x) * steps[0]
+        x, y, new_x = new_x, new_y, following
+    return math.nan
+
+
+def _numbers_in(attempt: Attempt, name: str, start: Start) -> dict[Syntax, float]:
+    """The pieces behind an answer that hold one number, the nearest to the answer first."""
+    key = attempt.key
+    nodes = [n for n in operands(key) if key.script.step_at(n.start) in key.needs[name]]
+    nodes = [n for n in nodes if n.text not in key.variables or key.variables[n.text].rows == 1]
+    nodes = sorted(nodes, key=lambda node: -key.script.step_at(node.start))[: 2 * _MOST_PIECES]
+    values = attempt.edited_values(name, start, [peeking(key, name, node) for node in nodes])
+    found = [
+        (node, float(value.cells[0]))
+        for node, value in zip(nodes, values, strict=True)
+        if value is not None and value.is_numeric and value.numbers.size == value.cells.size == 1
+    ]
+    return dict(found[:_MOST_PIECES])
+
+
+def _names(
+    own: float, needed: float, figures: Figures, parent: Syntax
+) -> Iterator[tuple[int, float, str]]:
+    """Numbers near the one that is needed, each with its rank among explanations and its words."""
+    found = []
+    if figure := figures.nearest(needed):
+        found.append((0, figure.number, f"with {figure.words} where another quantity belongs"))
+    if parent.called in _DISTRIBUTIONS and own.is_integer():
+        found.append((1, round(needed), f"with {needed:.0f} degrees of freedom"))
+    with np.errstate(all="ignore"):
+        done = [(words, float(change(own))) for words, change in _DONE_TO_IT.items()]
+    done += [(_ROUNDED, round(own, decimals)) for decimals in range(5)]
+    found += [(2, number, f"if a number in the calculation {words}") for words, number in done]
+    for order, number, how in found:
+        if number != own and abs(number - needed) <= 1e-3 * min(abs(needed), abs(own - needed) * 9):
+            yield order, float(number), how
