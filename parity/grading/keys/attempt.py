@@ -14,7 +14,7 @@ from parity.grading.keys.key import CHOSEN, Key, KeyAnswer
 from parity.grading.keys.peeking import crossed, tables_behind
 from parity.grading.keys.replaying import Overruling, Replays, Request, replays_of
 from parity.grading.keys.slips.collecting import general_edits, slips_for, steps_of
-from parity.grading.keys.slips.conversions import converted
+from parity.grading.keys.slips.conversions import converted, of_draws
 from parity.grading.keys.slips.slip import Slip
 from parity.grading.keys.slips.suggested import StudentScript
 from parity.replay.arguments import allows_more_iterations
@@ -120,4 +120,5 @@ class Attempt:
             behind = self.edited_values(name, Start(self.chosen), tables_behind(self.key, name))
             tables += (*filter(None, behind), *crossed(behind[::-1]))
         roots = self.script.behind(name).rooted_counts()
-        return converted(right, self.row_counts, roots, tables, is_position) if right else []
+        found = converted(right, self.row_counts, roots, tables, is_position) if right else []
+        return of_draws(right, found) if right and self.answers[name].is_random else found

@@ -13,7 +13,8 @@ from parity.grading.keys.grids import AnswerGrid, plain_text
 from parity.grading.keys.key import KeyAnswer
 
 _MOST_ROWS = 20_000  # that a share may be counted out of
-_FOR_BEING_A_SHARE = 2.0  # digits
+_FOR_A_ROUND_VALUE = 2.0  # digits
+_EXACT = 1e-11
 
 
 def evidence(
@@ -33,21 +34,23 @@ def evidence(
     with np.errstate(all="ignore"):
         if right is not None and right.cells.size == own.size and right.wanted.dtype != object:
             if np.abs(own).max() < ANSWER_NOISE * np.abs(right.wanted).max():  # it has vanished
-                return 3 * (not expected or not expected.is_whole)
+                vanishes = np.abs(replayed).max() < ANSWER_NOISE * np.abs(right.wanted).max()
+                return 3 * vanishes * (not expected or not expected.is_whole)
             gaps = np.abs(own - right.wanted.ravel())
             gaps = np.fmin(
                 np.fmax(gaps, np.abs(own * np.log(own / right.wanted.ravel()))), 10 * np.abs(own)
             )
-        errors = np.abs(own - replayed)
-        steps = np.fmax(errors, _resolution(answer, given, own))
-        digits = np.log10(np.fmax(gaps / steps, 1))
+        errors, resolution = np.abs(own - replayed), _resolution(given, own)
+        is_exact = bool((errors <= _EXACT * np.abs(own)).all())
+        if answer.is_random and not is_exact:
+            resolution = np.fmax(resolution, (answer.absolute + answer.relative * np.abs(own)) / 3)
+        digits = np.log10(np.fmax(gaps / np.fmax(errors, resolution), 1))
+    if is_exact and right is not None and _is_off_the_grid(right.wanted, share_step(own)):
+        digits += _FOR_A_ROUND_VALUE
     telling = np.isfinite(digits) & (digits > 0)
-    # Few slips turn a value that is no share of the rows into one that is.
-    if right is not None and share_step(own) and not share_step(right.wanted.ravel()):
-        digits += _FOR_BEING_A_SHARE * (not given.is_whole and not given.written)
     digits = digits[telling][np.unique(gaps[telling].round(12), return_index=True)[1]]
     # Entries move together, and a near miss in one is a near miss in all.
-    is_exact = not answer.is_random and found.gap < 10**-USER_PORTS.digits
+    is_exact |= not answer.is_random and found.gap < 10**-USER_PORTS.digits
     return float(digits.mean() * min(digits.size, 4 if is_exact else 2)) if digits.size else 0
 
 
@@ -62,12 +65,18 @@ def _entries_apart(answer: KeyAnswer, found: GridMatch, right: GridMatch | None)
     return int(right.cells.size - min(shared.max(axis).sum() for axis in (0, 1)))
 
 
-def _resolution(answer: KeyAnswer, given: AnswerGrid, own: CellArray) -> CellArray:
+def _resolution(given: AnswerGrid, own: CellArray) -> CellArray:
     """How far apart two values must be to be told apart."""
     step = 1.0 if given.is_whole else 10.0 ** -given.written[0] if given.written else 0.0
     step = step or share_step(own)
-    noise = (answer.absolute + answer.relative * np.abs(own)) / 3 * answer.is_random
-    return np.fmax(np.fmax(step / 2, noise), 1e-11 * np.abs(own))
+    return np.fmax(step / 2, _EXACT * np.abs(own))
+
+
+def _is_off_the_grid(right: CellArray, step: float) -> bool:
+    """Few slips turn a value that is no count, or no share of so many rows, into one that is."""
+    if right.dtype == object or not step:
+        return False
+    return not np.allclose(right / step, np.round(right / step), rtol=0, atol=1e-6)
 
 
 def share_step(numbers: CellArray) -> float:

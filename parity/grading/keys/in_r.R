@@ -146,7 +146,23 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
   x[, "(Intercept)"] <- 0
   refit <- if (inherits(fit, "glm")) stats::glm.fit(x, fit$y, offset = fit$offset, family = fit$family, intercept = FALSE) else stats::lm.fit(x, fit$model[[1]])
   fit[names(refit)] <- refit
+  fit$coefficients["(Intercept)"] <- 0
   fit
+}
+
+.scaled_like <- function(x, all, ddof) scale(x, colMeans(all), apply(all, 2, stats::sd) * sqrt((nrow(all) - 1) / (nrow(all) - ddof)))
+
+# Rank tests as if there were no ties.
+.plain_rank_sum <- function(test, x, y) {
+  sizes <- c(length(x), length(y))
+  z <- (test$statistic - prod(sizes) / 2) / sqrt(prod(sizes) * (sum(sizes) + 1) / 12)
+  replace(test, "p.value", stats::pnorm(-abs(z)) * if (test$alternative == "two.sided") 2 else 1)
+}
+
+.plain_kruskal <- function(test, y) {
+  ties <- table(y)
+  test$statistic <- test$statistic * (1 - sum(ties^3 - ties) / (sum(ties)^3 - sum(ties)))
+  replace(test, "p.value", stats::pchisq(test$statistic, test$parameter, lower.tail = FALSE))
 }
 
 .with_raw_scores <- function(pca, x) replace(pca, "x", list(as.matrix(x) %*% pca$rotation))
@@ -156,6 +172,7 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
   list(
     `sequential (type I) anova` = stats::anova(fit, test = if (inherits(fit, "glm")) "Chisq"),
     drop1 = stats::drop1(fit, test = if (inherits(fit, "glm")) "Chisq" else "F"),
+    interval = stats::confint.lm(fit),
     AIC = stats::AIC(fit), BIC = stats::BIC(fit), extractAIC = stats::extractAIC(fit), logLik = c(stats::logLik(fit)),
     training = c(RSS = sum(errors^2), MSE = mean(errors^2), RMSE = sqrt(mean(errors^2)), MAE = mean(abs(errors))),
     `exp of coefficients` = exp(stats::coef(fit))
@@ -163,7 +180,7 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
 }
 
 # Every figure of these models and tests, each labelled with its place in the list and its name.
-.parts <- function(names) {
+.parts <- function(scope, ...) {
   entries <- function(x, label, depth = 0) {
     if (is.data.frame(x)) x <- if (nrow(x) <= 30) as.matrix(Filter(is.numeric, as.data.frame(x)))
     if (is.list(x) && depth < 3) {
@@ -177,7 +194,7 @@ compiler::enableJIT(0) # each replay defines its functions anew, and would compi
     labels <- matrix(paste(label, rownames(x)[row(x)], colnames(x)[col(x)]), nrow(x), ncol(x))
     stats::setNames(c(x, t(x)), c(labels, t(labels)))
   }
-  found <- unlist(lapply(unname(mget(as.character(names), globalenv(), ifnotfound = list(NULL))), function(x) {
+  found <- unlist(lapply(unname(mget(as.character(c(...)), scope, ifnotfound = list(NULL))), function(x) {
     more <- if (is.object(x) && is.list(x) && !is.data.frame(x)) try(entries(summary(x), ""), silent = TRUE)
     derived <- if (inherits(x, "lm")) try(entries(.derived(x), ""), silent = TRUE)
     c(if (is.list(x) || is.matrix(x)) entries(x, ""), if (is.numeric(more)) more, if (is.numeric(derived)) derived)

@@ -36,11 +36,12 @@ from parity.grading.keys.agreement import (
 from parity.grading.keys.arranging import turned
 from parity.grading.keys.attempt import Attempt, Start
 from parity.grading.keys.evidence import evidence
+from parity.grading.keys.findings import FoundSlips
 from parity.grading.keys.grids import AnswerGrid, grid_of, plain_text
 from parity.grading.keys.key import KeyAnswer
-from parity.grading.keys.searching import FoundSlips, Hunt
+from parity.grading.keys.searching import Hunt
 from parity.grading.keys.slips.collecting import steps_of
-from parity.grading.keys.slips.slip import Slip
+from parity.grading.keys.slips.slip import VAGUE, Slip
 from parity.grading.keys.slips.suggested import StudentScript
 from parity.grading.marking.answers import Judgement, impossible, not_expected, unexplained
 from parity.grading.marking.numbers import Unusable
@@ -52,7 +53,6 @@ _ENOUGH_SUPPORT = 5.0  # digits, for a reading of a choice
 _FAR = 3  # times `within`. Other draws, which may be slow, would not bridge more
 _OTHER_SEEDS = (2, 3, 4, 5)
 _RANDOM_STARTS = {"kmeans", "KMeans", "knn"}  # another seed may find another valid result
-_VAGUE = {"other_position", "other_variable", "other_number", "operator", "swapped_arguments"}
 
 _ROUNDS = re.compile(r"round|signif|format|sprintf|zapsmall|digits|source\(|\.\d+[fge]\b")
 
@@ -252,13 +252,15 @@ class _Marking:
 
     def _as_following(self, name: str) -> GridMatch | None:
         attempt, starts = self.attempt, self._earlier_work(name)
-        habits = [cause for cause in self.habits if cause.id not in _VAGUE]
-        if not (starts or habits):
+        habits = [cause for cause in self.habits if cause.id not in VAGUE]
+        if not (starts or self.habits):
             return None
-        bases = [*starts[:1], Start(self._right_work(name))]
-        again = (
-            [slip.edit for slip in attempt.slips(name) if slip.cause in habits] if habits else []
-        )
+        bases, code = [*starts[:1], Start(self._right_work(name))], attempt.key.script.code
+        renamed = {slip.renaming(code) for slip in self.carried} - {None}
+        slips = attempt.slips(name) if habits or renamed else []
+        again = [
+            slip.edit for slip in slips if slip.cause in habits or slip.renaming(code) in renamed
+        ]
         repeated = (value for base in bases for value in attempt.edited_values(name, base, again))
         converted = (
             value

@@ -1,28 +1,32 @@
-"""Finding the slip that gives a wrong answer, and weighing how far its digits prove it.
+"""Finding the slip that gives a wrong answer.
 
-Slips are tried in rounds, the likeliest first: the instructor's, the usual ones, any other edit,
-and then two at once. A round that proves a cause ends the search. Say an error rate is 0.31 where
-0.25 is right, and fitting on the test rows gives 0.31. That is one digit, which any of thirty slips
-might hit, so it is only a possibility. If the same slip also gives the student's wrong sensitivity
-and coefficients, and no other does, it is the cause.
+Slips are tried in rounds, the likeliest first: the instructor's, the usual ones, any other edit, a
+figure that is looked up, and then two edits at once. A round that proves a cause ends the search.
 """
 
 import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from parity.basics.errors import ParityError
 from parity.comparison.judging import Comparison
-from parity.diagnosis.catalogue import KnownCause, catalogue
+from parity.diagnosis.catalogue import catalogue
 from parity.diagnosis.edit_search import Search
 from parity.grading.keys.agreement import GridMatch, in_another_order, match
 from parity.grading.keys.attempt import Attempt, Start
 from parity.grading.keys.evidence import evidence
+from parity.grading.keys.factors import rescaled
 from parity.grading.keys.figures import Figures
+from parity.grading.keys.findings import (
+    BEYOND_CHANCE,
+    PROOF,
+    FoundSlip,
+    FoundSlips,
+    best_of,
+)
 from parity.grading.keys.grids import AnswerGrid
 from parity.grading.keys.replaying import Replays, Request
 from parity.grading.keys.slips.collecting import steps_of
@@ -30,47 +34,17 @@ from parity.grading.keys.slips.slip import Rank, Slip
 from parity.grading.keys.solving import stand_ins
 from parity.replay.program import Outcome, Variant
 
-# The digits that a match needs to be stated as fact, and to be mentioned.
-_PROOF = {Rank.LISTED: 1.5, Rank.USUAL: 2.8, Rank.ANY: 4.5, Rank.SOUGHT: 6.5}
-_MENTION = {Rank.LISTED: 0.0, Rank.USUAL: 0.25, Rank.ANY: 2.0, Rank.SOUGHT: 6.5}
-_BEYOND_CHANCE = 6.0  # digits at which two slips that both match are one in effect
-_FOR_A_SECOND_SLIP = 2.0  # digits
-_FOR_A_NEAR_MISS = 3.5  # digits. With fewer, one of a hundred slips comes that near by chance
 # Conversions are few and far apart. These are made of the student's very counts, or are no news.
 _HEAD_START = {"table_turned": 3, "order_reversed": 3, "other_margin": 2.5}
 _HEAD_START |= {"rate_of_other_class": 2.5, "odds_ratio_for_risk_ratio": 2.5}
 _HEAD_START |= {"risk_ratio_for_odds_ratio": 2.5}
 _HEAD_START |= {"counted_from_zero": 1.5, "counted_from_one": 1.5, "over_root_of_n": 1.2}
 _TELLING_COUNT = 1.5  # digits, for a cause of one whole number to be mentioned
-_MOST_RIVALS = 3
+_WORTH_A_SEARCH = 2.0  # digits
 _AT_ONCE = 100  # slips
-_MOST_PAIRS = 200
+_MOST_PAIRS = 400
 _SECONDS = 25.0  # for one answer
 _SECONDS_FOR_EDITS = 18.0  # of those
-
-
-@dataclass(frozen=True)
-class FoundSlip:
-    causes: tuple[KnownCause, ...]
-    slips: tuple[Slip, ...]  # none, if the right value was only converted
-    rank: Rank
-    digits: float  # that vouch for it, in this answer and in the others that it explains
-    explains: int = 0  # other wrong answers
-    spoils: int = 0  # answers that the student has right
-    is_near_miss: bool = False  # it matches only as nearly as another solver might
-
-    def reaches(self, needed: dict[Rank, float]) -> bool:
-        least = _FOR_A_NEAR_MISS * (self.is_near_miss and self.rank != Rank.LISTED)
-        return self.digits >= max(least, needed[self.rank]) + _FOR_A_SECOND_SLIP * (
-            len(self.slips) > 1
-        )
-
-
-class FoundSlips(NamedTuple):
-    """One that is proven, or a few that are each possible."""
-
-    found: tuple[FoundSlip, ...] = ()
-    is_proven: bool = False
 
 
 @dataclass
@@ -108,13 +82,18 @@ class Hunt:
         kept = (
             each
             for each in findings.found
-            if each.rank == Rank.LISTED or each.explains or each.digits >= _TELLING_COUNT
+            if each.rank == Rank.LISTED
+            or each.explains
+            or each.digits >= _TELLING_COUNT
+            or (each.is_hinted and not each.is_vague)
         )
         return FoundSlips(tuple(kept))
 
     def _is_small(self) -> bool:
-        given = self.attempt.grids[self.name]
-        return given.cells.size == 1 and (given.is_whole or not given.is_numeric)
+        given, right = self.attempt.grids[self.name], self.attempt.expected[self.name]
+        return given.cells.size == 1 and (
+            not given.is_numeric or (given.is_whole and right.is_whole)
+        )
 
     def _search(self, starts: Sequence[Start]) -> FoundSlips:
         attempt, name = self.attempt, self.name
@@ -125,25 +104,26 @@ class Hunt:
         has_witness = any(name not in attempt.key.builds_on(other) for other in wrong)
         own = self._evidence(name, self._match(attempt.grids[name]), attempt.expected.get(name))
         attainable = math.inf if has_witness else own
-        for slips in self._rounds(is_telling=own >= _BEYOND_CHANCE):
-            best, rank = _best(found), slips[0].rank
+        for slips in self._rounds(is_telling=own >= BEYOND_CHANCE):
+            best, rank = best_of(found), slips[0].rank
             # A converted value may yet have an edit behind it, which explains other answers too.
             is_open = rank == Rank.LISTED or (rank == Rank.USUAL and has_witness)
             if best.is_proven and (best.found[0].slips or not is_open):
                 return best
             if rank == Rank.USUAL and self._is_small() and attainable < _TELLING_COUNT:
-                return best
-            if rank == Rank.ANY and attainable < (_PROOF if best.found else _MENTION)[rank]:
+                slips = [slip for slip in slips if slip.is_hinted]
+            if rank == Rank.ANY and attainable < (PROOF[rank] if best.found else _WORTH_A_SEARCH):
                 return best
             found += (finding for start in starts for finding in self._edited(start, slips))
-        is_hopeless = self.is_near or attempt.answers[name].is_random or own < _PROOF[Rank.ANY]
+        is_hopeless = self.is_near or own < PROOF[Rank.ANY]
         self._deadline = min(attempt.deadline, began + _SECONDS)
-        for way in () if is_hopeless else (self._looked_up, self._in_pairs):
-            if not _best(found).is_proven and time.monotonic() < self._deadline:
+        ways = [self._looked_up] + [self._in_pairs] * (not attempt.answers[name].is_random)
+        for way in () if is_hopeless else ways:
+            if not best_of(found).is_proven and time.monotonic() < self._deadline:
                 found += way(starts)
-        if own >= _BEYOND_CHANCE and not self.is_near and not _best(found).found:
+        if own >= BEYOND_CHANCE and not self.is_near and not best_of(found).found:
             attempt.in_vain.update(slip.edit.changes for slip in attempt.slips(name))
-        return _best(found)
+        return best_of(found)
 
     def _untried(self) -> list[Slip]:
         """A slip that did not give an earlier wrong answer, which it reaches, was not made."""
@@ -151,8 +131,8 @@ class Hunt:
         return [slip for slip in slips if slip.edit.changes not in self.attempt.in_vain]
 
     def _in_pairs(self, starts: Sequence[Start]) -> list[FoundSlip]:
-        usual = [slip for slip in self._untried() if slip.rank != Rank.ANY]
-        return self._edited(starts[0], usual, in_pairs=True)
+        likely = [slip for slip in self._untried() if slip.rank != Rank.ANY or slip.is_hinted]
+        return self._edited(starts[0], likely, in_pairs=True)
 
     def _rounds(self, is_telling: bool) -> Iterator[list[Slip]]:
         """Few digits need every rival of their rank to be tried, so their rounds are whole."""
@@ -161,8 +141,6 @@ class Hunt:
             ranked = [slip for slip in self._untried() if slip.rank == rank]
             fresh = [slip for slip in ranked if not steps_of(key, slip.edit) <= self.cleared]
             others = [slip for slip in ranked if slip not in fresh and not self.is_near]
-            if rank == Rank.ANY and self.attempt.answers[self.name].is_random:
-                return
             for slips in (fresh, others) if is_telling else (fresh + others,):
                 size = _AT_ONCE if is_telling else len(slips) + 1
                 yield from (slips[at : at + size] for at in range(0, len(slips), size))
@@ -186,9 +164,11 @@ class Hunt:
         for cause, value in (
             [] if self._match(right) else self.attempt.conversions(self.name, right)
         ):
-            if found := self._match(value):
+            solved_to = catalogue()[cause].digits  # where R's own figure is a rough root
+            slack = max(self.slack, 10**-solved_to * bool(solved_to))
+            if found := replace(self, slack=slack)._match(value):
                 digits = self._evidence(self.name, found, right) + _HEAD_START.get(cause, 0.7)
-                is_near_miss = self._only_nears(value)
+                is_near_miss = self._only_nears(value) and not solved_to
                 yield FoundSlip(
                     (catalogue()[cause],), (), Rank.USUAL, digits, is_near_miss=is_near_miss
                 )
@@ -203,14 +183,16 @@ class Hunt:
         for cause, value in figures.runs_like(given):
             if found := exact._match(value):
                 return [FoundSlip((cause,), (), Rank.ANY, self._evidence(name, found, right))]
+        if attempt.answers[name].is_random:
+            return []
         slips = stand_ins(attempt, name, start, figures, self._match, self._deadline)
-        if _best(edited := self._edited(start, slips)).is_proven:
+        if best_of(edited := self._edited(start, slips)).is_proven:
             return edited
-        for cause, factor, chance in figures.factors_like(_factor(self._match(right))):
-            if found := self._match(replace(right, cells=right.cells * factor)):
-                digits = self._evidence(name, found, right) - chance
-                edited.append(FoundSlip((cause,), (), Rank.SOUGHT, digits))
-        return edited
+        return [
+            FoundSlip((cause,), (), Rank.SOUGHT, self._evidence(name, found, right) - chance)
+            for cause, value, chance in rescaled(given, right, figures)
+            if (found := exact._match(value))
+        ]
 
     def _edited(self, start: Start, slips: list[Slip], in_pairs: bool = False) -> list[FoundSlip]:
         def judge(values: dict[str, AnswerGrid]) -> Comparison:
@@ -267,66 +249,7 @@ class Hunt:
         return evidence(answer, given, found, right) if found else 0
 
 
-def _factor(right: GridMatch | None) -> float:
-    """How many times too large the student's largest entry is. 1, if that means nothing."""
-    if right is None or object in (right.cells.dtype, right.wanted.dtype) or not right.cells.size:
-        return 1
-    largest = np.abs(np.nan_to_num(right.wanted)).argmax()
-    with np.errstate(all="ignore"):
-        factor = right.cells.flat[largest] / right.wanted.flat[largest]
-    return float(factor) if 1e-30 < factor < 1e30 else 1
-
-
 def _without_noise(grid: AnswerGrid, right: AnswerGrid) -> AnswerGrid:
     """A standard error from samples that are all alike is zero, give or take the last bit."""
     is_noise = np.abs(grid.cells) < 1e-12 * np.abs(right.numbers).max()
     return replace(grid, cells=np.where(is_noise, 0, grid.cells)) if is_noise.all() else grid
-
-
-def _standing(finding: FoundSlip) -> tuple[object, ...]:
-    is_proven = finding.reaches(_PROOF)
-    return (
-        not is_proven,
-        -finding.explains,
-        finding.spoils > 0,
-        len(finding.slips) > 1,
-        finding.rank,
-    )
-
-
-def _best(findings: Sequence[FoundSlip]) -> FoundSlips:
-    """Where few digits fit several different slips, none of them is proven."""
-    mentioned = sorted((f for f in findings if f.reaches(_MENTION)), key=_standing)
-    if not mentioned:
-        return FoundSlips()
-    # A slip that comes far nearer leaves a near miss behind.
-    mentioned = [f for f in mentioned if f.digits + 3 > max(it.digits for it in mentioned) / 2]
-    best = mentioned[0]
-    rivals = [finding for finding in mentioned if _standing(finding) == _standing(best)]
-    # An edit that has a conversion's effect is no rival of it, nor is another way to one setting.
-    rivals = [finding for finding in rivals if not finding.slips] or rivals
-    valued = {slip.edit.place for f in rivals for slip in f.slips[:1] if slip.setting == "value"}
-    rivals = [
-        f
-        for f in rivals
-        if not any(slip.setting == "default" and slip.edit.place in valued for slip in f.slips[:1])
-    ]
-    rivals = sorted({_words(f): f for f in rivals[::-1]}.values(), key=mentioned.index)
-    best = rivals[0]
-    if best.reaches(_PROOF) and (best.digits >= _BEYOND_CHANCE or len(rivals) == 1):
-        return FoundSlips((_in_full(best, mentioned),), is_proven=True)
-    return FoundSlips(tuple(rivals) if len(rivals) <= _MOST_RIVALS else ())
-
-
-def _words(finding: FoundSlip) -> str:
-    return " ".join(cause.explanation for cause in finding.causes)
-
-
-def _in_full(best: FoundSlip, findings: Sequence[FoundSlip]) -> FoundSlip:
-    """A conversion says what the value is, and an edit how it came about. Both may be told."""
-    sure = [finding for finding in findings if finding.digits >= _BEYOND_CHANCE]
-    edited = best if best.slips else next((f for f in sure if f.slips and not f.spoils), best)
-    if edited.rank == Rank.LISTED or not edited.slips:
-        return edited
-    described = next((finding.causes for finding in sure if not finding.slips), ())
-    return replace(edited, causes=(*described, *edited.causes))

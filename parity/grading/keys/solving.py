@@ -14,14 +14,11 @@ import numpy as np
 
 from parity.grading.keys.agreement import GridMatch
 from parity.grading.keys.attempt import Attempt, Start
-from parity.grading.keys.figures import Figures
+from parity.grading.keys.figures import Figures, numbers_in
 from parity.grading.keys.grids import AnswerGrid
-from parity.grading.keys.peeking import peeking
-from parity.grading.keys.slips.places import operands
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.syntax import Syntax
 
-_MOST_PIECES = 60
 _MOST_RUNS = 12  # for each piece
 _SOLVED = 1e-9
 _DISTRIBUTIONS = {"qt", "pt", "qf", "pf", "qchisq", "pchisq", "qtukey", "ptukey"}
@@ -66,7 +63,7 @@ def stand_ins(
         fits = found is not None and found.wanted.shape == right.wanted.shape
         return float(found.wanted.flat[worst]) if found is not None and fits else math.nan
 
-    own = _numbers_in(attempt, name, start)
+    own = numbers_in(attempt, name, start)
     searches = {node: secant(number, before, target) for node, number in own.items()}
     tries, solved = {node: next(search) for node, search in searches.items()}, {}
     while tries and time.monotonic() < deadline:
@@ -90,10 +87,7 @@ def stand_ins(
 
 
 def secant(x: float, y: float, target: float) -> Generator[float, float, float]:
-    """Yields an x and is sent its y, until that is the target. Returns that x, or NaN.
-
-    Most formulas are near to a power of each number in them, so logarithms are used if they exist.
-    """
+    """Yields an x and is sent its y, until that is the target. Returns that x, or NaN."""
     new_x = x * 0.99 if x else 0.01
     for _ in range(_MOST_RUNS):
         new_y = yield new_x
@@ -104,29 +98,20 @@ def secant(x: float, y: float, target: float) -> Generator[float, float, float]:
             return new_x
         if math.isclose(new_y, y, rel_tol=1e-14):
             break
-        with np.errstate(all="ignore"):
-            steps = (target - y) / (new_y - y), np.log(target / np.float64(y or math.nan))
-            by_logs = x * np.float64(new_x / (x or math.nan)) ** (
-                steps[1] / np.log(new_y / y if y else 0)
-            )
-        following = float(by_logs) if 0 < abs(by_logs) < 1e30 else x + (new_x - x) * steps[0]
-        x, y, new_x = new_x, new_y, following
+        x, y, new_x = (
+            new_x,
+            new_y,
+            _interpolated(np.array([x, new_x]), np.array([y, new_y]), target),
+        )
     return math.nan
 
 
-def _numbers_in(attempt: Attempt, name: str, start: Start) -> dict[Syntax, float]:
-    """The pieces behind an answer that hold one number, the nearest to the answer first."""
-    key = attempt.key
-    nodes = [n for n in operands(key) if key.script.step_at(n.start) in key.needs[name]]
-    nodes = [n for n in nodes if n.text not in key.variables or key.variables[n.text].rows == 1]
-    nodes = sorted(nodes, key=lambda node: -key.script.step_at(node.start))[: 2 * _MOST_PIECES]
-    values = attempt.edited_values(name, start, [peeking(key, name, node) for node in nodes])
-    found = [
-        (node, float(value.cells[0]))
-        for node, value in zip(nodes, values, strict=True)
-        if value is not None and value.is_numeric and value.numbers.size == value.cells.size == 1
-    ]
-    return dict(found[:_MOST_PIECES])
+def _interpolated(x: np.ndarray, y: np.ndarray, target: float) -> float:
+    """Most formulas are nearly a power of each number in them, so logarithms are tried first."""
+    with np.errstate(all="ignore"):
+        by_logs = x[0] * (x[1] / x[0]) ** (np.log(target / y[0]) / np.log(y[1] / y[0]))
+    straight = x[0] + (x[1] - x[0]) * (target - y[0]) / (y[1] - y[0])
+    return float(by_logs if 1e-30 < abs(by_logs) < 1e30 else straight)
 
 
 def _names(
@@ -135,7 +120,7 @@ def _names(
     """Numbers near the one that is needed, each with its rank among explanations and its words."""
     found = []
     if figure := figures.nearest(needed):
-        found.append((0, figure.number, f"with {figure.words} where another quantity belongs"))
+        found.append((0, figure.number, f"if {figure.words} is used where something else belongs"))
     if parent.called in _DISTRIBUTIONS and own.is_integer():
         found.append((1, round(needed), f"with {needed:.0f} degrees of freedom"))
     with np.errstate(all="ignore"):

@@ -20,8 +20,6 @@ from parity.grading.keys.slips.rows import row_slips
 from parity.grading.keys.slips.slip import Rank, Slip
 from parity.replay.edits import Change, Edit, apply
 
-_RENAMING = {"other_column", "other_variable", "factor_or_number"}
-
 
 @functools.lru_cache(maxsize=1)
 def general_edits(replays: Replays) -> list[Edit]:
@@ -74,9 +72,9 @@ def _habits(key: Key, slips: Iterable[Slip]) -> Iterator[Slip]:
     alike: dict[tuple[object, ...], dict[int, list[Slip]]] = {}
     for slip in slips:
         if slip.rank != Rank.LISTED and (at := min(steps_of(key, slip.edit))) >= 0:
-            first, is_renaming = slip.edit.changes[0], slip.edit.id in _RENAMING
-            names = (key.script.code[first.start : first.end], first.text) * is_renaming
-            kind = slip.edit.id, slip.cause.explanation, slip.rank, names
+            is_name = slip.edit.changes[0].text.isidentifier() and slip.edit.id.endswith("_rows")
+            words = slip.edit.id, slip.cause.explanation
+            kind = *words, slip.rank, slip.renaming(key.script.code), is_name
             alike.setdefault(kind, {}).setdefault(at, []).append(slip)
     for by_step in alike.values():
         groups = [by_step[at] for at in sorted(by_step)]
@@ -84,7 +82,7 @@ def _habits(key: Key, slips: Iterable[Slip]) -> Iterator[Slip]:
         pairs = [[*two] for each in groups if len(each) in (3, 4) for two in combinations(each, 2)]
         for group in (*groups, *pairs, *neighbours, [slip for each in groups for slip in each]):
             edits = [slip.edit for slip in group]
-            is_habit = len(group) > 1 and (group[0].rank == Rank.USUAL or edits[0].id in _RENAMING)
-            if is_habit and apply(key.script.code, edits) is not None:
+            is_habit = group[0].rank == Rank.USUAL or group[0].renaming(key.script.code)
+            if is_habit and len(group) > 1 and apply(key.script.code, edits) is not None:
                 changes = tuple(change for edit in edits for change in edit.changes)
                 yield replace(group[0], edit=replace(edits[0], changes=changes))

@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
 from parity.grading.keys.grids import AnswerGrid
+
+Converted: TypeAlias = tuple[str, AnswerGrid]  # a cause, and what it makes of the right value
+
+_GROSS = {"root_taken", "root_left_out", "percent_for_share", "complement", "sign_reversed"}
+_GROSS |= {"doubled", "halved", "total_for_mean", "over_root_of_n", "root_of_n_left_out"}
 
 
 def converted(
@@ -14,7 +20,7 @@ def converted(
     roots: Iterable[int],
     tables: Iterable[AnswerGrid],
     is_position: bool,
-) -> list[tuple[str, AnswerGrid]]:
+) -> list[Converted]:
     """What each cause makes of the right value.
 
     ``counts`` are numbers of rows, and ``roots`` other numbers whose root the student may take.
@@ -39,6 +45,15 @@ def converted(
     if right.cells.ndim == 2:
         found.insert(0, ("table_turned", AnswerGrid(right.cells.T, (None, None))))
     return found
+
+
+def of_draws(right: AnswerGrid, found: list[Converted]) -> list[Converted]:
+    """An answer from random draws has so few digits that only gross slips show in it."""
+    gross = [(cause, value) for cause, value in found if cause in _GROSS]
+    if not right.is_numeric or not 0 < right.cells.size <= 2:
+        return gross
+    alike = np.full(2, right.cells.mean()) if right.cells.size == 2 else np.zeros(1)
+    return [("resamples_alike", AnswerGrid(alike)), *gross]
 
 
 def _of_numbers(right: AnswerGrid, counts: Iterable[int]) -> Iterator[tuple[str, np.ndarray]]:

@@ -10,6 +10,7 @@ from parity.grading.keys.peeking import as_table, groupings, peeking
 from parity.grading.keys.replaying import Replays, Request
 from parity.grading.keys.slips.places import readings
 from parity.grading.keys.slips.slip import Rank, Slip, helper, slip
+from parity.grading.keys.summaries import in_words
 from parity.replay.syntax import Syntax
 
 _MOST_GROUPINGS = 8
@@ -51,7 +52,7 @@ def _of_table(key: Key, node: Syntax, table: pd.DataFrame) -> Iterator[Slip]:
     for column in groupings(table)[:_MOST_GROUPINGS]:
         levels = table[column].dropna().unique().tolist()
         for level in levels:
-            said = f"{column} is {level:g}" if isinstance(level, float) else f"{column} is {level}"
+            said = f"{column} is {in_words(level)}"
             how = f"if only the rows in which {said} are used"
             yield slip(key, node, through("group", column, level, 1), "rows_lost", how, Rank.ANY)
             if len(levels) > 2:

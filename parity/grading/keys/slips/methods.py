@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import stats
 
 _MOST_ENTRIES = 200
-_PROFILE_ROUNDS = 5
+_PROFILE_ROUNDS, _PENALISED_ROUNDS = 5, 15
 _OF_A_FIT = """
     params bse tvalues pvalues rsquared rsquared_adj fvalue f_pvalue aic bic llf llnull llr
     llr_pvalue prsquared deviance null_deviance pearson_chi2 scale ssr ess mse_resid mse_model
@@ -77,6 +77,20 @@ def with_z(fit: Any, intervals: Any, z: float) -> Any:
     return 0 * intervals + np.column_stack([fit.params - z * fit.bse, fit.params + z * fit.bse])
 
 
+def penalised(fit: Any) -> Any:
+    """A logistic fit with scikit-learn's default penalty: half the squared length of the slopes."""
+    model, b = fit.model, np.zeros(len(fit.params))
+    penalty = np.diag(1.0 * (np.ptp(model.exog, axis=0) > 0))
+    for _ in range(_PENALISED_ROUNDS):
+        b += np.linalg.solve(penalty - model.hessian(b), model.score(b) - penalty @ b)
+    fit._results.params = b
+    return fit
+
+
+def lagged_correlations(values: Any, lags: int) -> Any:
+    return np.array([pd.Series(np.asarray(values)).autocorr(lag) for lag in range(lags)])
+
+
 def profiled(fit: Any, intervals: Any) -> Any:
     """Wald's intervals of a logistic or Poisson fit, moved to where the likelihood puts them."""
     model, best, ends = fit.model, np.asarray(fit.params), np.array(intervals, dtype=float)
@@ -97,7 +111,7 @@ def profiled(fit: Any, intervals: Any) -> Any:
     return 0 * intervals + ends
 
 
-def parts(scope: Mapping[str, Any], names: Sequence[str]) -> "pd.Series[float]":
+def parts(scope: Mapping[str, Any], *names: str) -> "pd.Series[float]":
     """Every figure of these models and tests, labelled with its place in the list and its name."""
     found = [entry for name in names for entry in _entries(scope.get(name))]
     return pd.Series({f"{at} {label}": number for at, (label, number) in enumerate(found)})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from parity.grading.keys.key import Key
-from parity.grading.keys.slips.rows import other_rows
+from parity.grading.keys.slips.rows import is_complemented, other_rows
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.syntax import Syntax
 
@@ -39,6 +39,7 @@ _TEXTS_ALIKE = """
     Deviance,Pr(>Chi)
     Proportion of Variance,Cumulative Proportion,Standard deviation | mean,median,sum
 """
+_INTERCEPTS = {"r": ["(Intercept)"], "python": ["Intercept", "const"]}
 _MOST_OTHERS = 12
 _STANDARDISING = {"scale", "StandardScaler", "zscore", "std", "sd"}
 
@@ -72,8 +73,11 @@ def _of_text(key: Key, node: Syntax) -> Iterator[Slip]:
     for other in _others(node.text, levels):
         how = f'with the class or group "{other}" where another is meant'
         yield slip(key, node, f'"{other}"', "other_class", how)
-    for other in other_columns(key, node.text):
+    for other in (columns := other_columns(key, node.text)):
         yield _other_column(key, node, other, f'"{other}"')
+    for other in _INTERCEPTS[key.script.language] if columns else ():
+        how = "with the intercept, where another coefficient is meant"
+        yield slip(key, node, f'"{other}"', "other_entry", how, Rank.ANY)
 
 
 def _of_equality(key: Key, node: Syntax) -> Iterator[Slip]:
@@ -119,7 +123,7 @@ def _other_variables(key: Key, node: Syntax) -> Iterator[Slip]:
     """Another model for a model, or the data as they were before they were standardised."""
     script, own = key.script, key.variables[node.text]
     at = script.step_at(node.start)
-    if node.text in script.steps[at].sets:
+    if node.text in script.steps[at].sets or (own.is_table and is_complemented(key, node)):
         return
     earlier = dict.fromkeys(name for step in script.steps[:at] for name in sorted(step.sets))
     alike = [
@@ -129,7 +133,7 @@ def _other_variables(key: Key, node: Syntax) -> Iterator[Slip]:
         if own.kind == other.kind or (own.is_table and other.is_table)
     ]
     for name in alike[:_MOST_OTHERS]:
-        if cause := other_rows(key, node, name):
+        if cause := other_rows(key, node.text, name):
             yield slip(key, node, name, cause)
         elif (own.rows > 1) != (key.variables[name].rows > 1):
             continue
@@ -137,7 +141,7 @@ def _other_variables(key: Key, node: Syntax) -> Iterator[Slip]:
             yield slip(key, node, name, "not_standardised")
         else:
             what = f"your {name}" if name in key.names else _in_words(key, node.text, name)
-            how = f"if a step uses {what}, where something else belongs"
+            how = f"if a step wrongly uses {what}"
             yield slip(key, node, name, "other_variable", how, Rank.ANY)
 
 
@@ -146,7 +150,7 @@ def _in_words(key: Key, own: str, other: str) -> str:
     script = key.script
     made = {at for at in script.needed_for([other]) if other in script.steps[at].sets}
     if made <= set(script.needed_for([own])) and key.variables[own].holds_numbers:
-        return "the values from before they were transformed or selected"
+        return "the values from before they were selected or transformed"
     if key.variables[own].rows < key.variables[other].rows:
         return "more rows than are meant"
     return "another group, model or variable"

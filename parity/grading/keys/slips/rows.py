@@ -6,7 +6,7 @@ from parity.diagnosis.catalogue import catalogue
 from parity.grading.keys.choices import sizes
 from parity.grading.keys.key import Key
 from parity.grading.keys.slips.slip import Slip, of_choice, slip
-from parity.replay.edits import as_operand
+from parity.replay.edits import Change, as_operand, changed
 from parity.replay.syntax import Syntax
 
 _NEGATIONS = {"-", "!", "~"}
@@ -21,6 +21,8 @@ def row_slips(key: Key) -> Iterator[Slip]:
             yield from _of_picker(key, node, helper)
         elif _picks(node, parent) or node.keyword == "subset":
             yield from _of_selection(key, node)
+        elif node.called in ("scale", "fit_transform") and len(node.arguments) == 1:
+            yield from _of_scaling(key, node)
     for name, rows in key.rows.items():
         other = f'{helper}({{}}, {len(rows.positions)}, "other")'
         yield of_choice(key, name, other, catalogue()["training_and_test_swapped"])
@@ -30,7 +32,7 @@ def _of_picker(key: Key, node: Syntax, helper: str) -> Iterator[Slip]:
     script = key.script
     if script.steps[script.step_at(node.start)].sets & key.pickers.keys():
         return
-    (is_training, n), flipped = key.pickers[node.text], _is_complemented(key, node)
+    (is_training, n), flipped = key.pickers[node.text], is_complemented(key, node)
     causes = (
         ("test_for_training_rows", "all_for_training_rows")
         if is_training != flipped
@@ -40,7 +42,7 @@ def _of_picker(key: Key, node: Syntax, helper: str) -> Iterator[Slip]:
         yield slip(key, node, f'{helper}({node.text}, {n}, "{which}")', cause)
 
 
-def _is_complemented(key: Key, node: Syntax) -> bool:
+def is_complemented(key: Key, node: Syntax) -> bool:
     """Whether it names the rows to leave out, as in ``d[-train, ]`` and ``d.drop(train.index)``."""
     flipped = False
     while (above := key.script.nodes().get(node)) is not None:
@@ -80,13 +82,37 @@ def _of_selection(key: Key, node: Syntax) -> Iterator[Slip]:
         yield slip(key, node, everything, "selection_left_out", how)
 
 
+def _of_scaling(key: Key, call: Syntax) -> Iterator[Slip]:
+    """The training rows, standardised by the means and deviations of all the rows."""
+    code, own = key.script.code, call.arguments[0]
+    wholes = [
+        Change(part.start, part.end, name)
+        for part in own.walk()
+        if part.kind == "name" and part.text in key.variables
+        for name in key.variables
+        if other_rows(key, part.text, name) == "all_for_training_rows"
+    ]
+    wholes += (
+        Change(part.start, part.end, "TRUE" if key.script.language == "r" else "slice(None)")
+        for part in own.walk()
+        if part.kind == "name" and part.text in key.pickers
+    )
+    for change in wholes:
+        training, whole = own.source(code), changed(code, [change], (own.start, own.end))
+        scaler = call.children[0].source(code).removesuffix(".fit_transform")
+        texts = [f".scaled_like({training}, {whole}, {ddof})" for ddof in (1, 0)]
+        for text in (
+            texts if call.called == "scale" else [f"{scaler}.fit({whole}).transform({training})"]
+        ):
+            yield slip(key, call, text, "standardised_before_the_split")
+
+
 def _negated(key: Key, node: Syntax) -> str:
     return ("!" if key.script.language == "r" else "~") + as_operand(node, key.script.code)
 
 
-def other_rows(key: Key, node: Syntax, other: str) -> str:
+def other_rows(key: Key, own: str, other: str) -> str:
     """The cause, if both variables have a row for each of the training, the test or all rows."""
-    own = node.text
     for split, rows in key.rows.items():
         training, test = sizes(key, split, key.own[split].cells)
         parts = {training: "training", test: "test", len(rows.positions): "all"}
@@ -95,10 +121,6 @@ def other_rows(key: Key, node: Syntax, other: str) -> str:
             used, meant = ("training" if "train" in name else "test" for name in (other, own))
         elif training == test and "train" in own:
             meant = "training"
-        if _is_complemented(key, node):
-            used, meant = (
-                {"training": "test", "test": "training"}.get(it or "") for it in (used, meant)
-            )
         if used and meant in ("training", "test") and used != meant:
             return f"{used}_for_{meant}_rows"
     return ""

@@ -9,6 +9,9 @@ from parity.grading.keys.key import Key
 from parity.replay.edits import Change, Edit, replacing
 from parity.replay.syntax import Syntax
 
+# The words of these fit many different mistakes.
+VAGUE = {"other_position", "other_variable", "other_number", "operator", "swapped_arguments"}
+
 
 class Rank(IntEnum):
     LISTED = 0  # by the instructor
@@ -26,6 +29,17 @@ class Slip:
     rank: Rank = Rank.USUAL
     # Of an argument: whether the slip gives it another value, or leaves it at its default.
     setting: Literal["value", "default"] | None = None
+    is_hinted: bool = False  # it brings in a word that the student's code has and the key lacks
+
+    @property
+    def is_vague(self) -> bool:
+        return self.cause.id in VAGUE
+
+    def renaming(self, code: str) -> tuple[str, str] | None:
+        """The old name and the new, if it takes one column or variable for another."""
+        first = self.edit.changes[0]
+        is_one = self.edit.id in ("other_column", "other_variable", "factor_or_number")
+        return (code[first.start : first.end], first.text) if is_one else None
 
 
 def comes_out(name: str, how: str) -> KnownCause:

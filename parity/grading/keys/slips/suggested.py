@@ -16,7 +16,7 @@ from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.grading.records import Work
 from parity.grading.statements import CodeStatement, behind, statements
 
-_WORD = re.compile(r"[a-z][a-z0-9]+|[<>]=?|\d*\.?\d+")
+_WORD = re.compile(r"[a-z][a-z0-9]{2,}|sd|[<>]=?|\d*\.\d+|\d\d+")
 _NUMBER = re.compile(r"(?<![\w.])(?:[0-9]{1,6}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})(?![\w.])")
 _ROOT = re.compile(r"sqrt|(\^|\*\*) *0?\.5")
 _SEEDED = re.compile(r"#.*|(seed|rng|random_state|RandomState) *[(=] *\d+|<-|[|%]>%?")
@@ -40,11 +40,12 @@ class Excerpt:
         """With the slips that this code suggests. Those lead that make the key most like it."""
         own, code = _words(self.code), key.script.code
 
-        def unlikeness(each: Slip) -> float:
+        def weighed(each: Slip) -> tuple[float, Slip]:
             new = _words(" ".join(change.text for change in each.edit.changes))
             old = _words(" ".join(code[change.start : change.end] for change in each.edit.changes))
-            gained, lost = new - old, old - new
-            return 0.5 * bool(lost & own) - bool(gained & own - keys) - 0.5 * bool(lost - own)
+            is_hinted, lost = bool((new - old) & (own - keys)), old - new
+            likeness = is_hinted + 0.5 * (bool(lost - own) - bool(lost & own)) - 0.3 * each.is_vague
+            return -likeness, replace(each, is_hinted=is_hinted)
 
         spans = (key.script.steps[at].span for at in key.needs[name])
         keys = _words(text := "\n".join(code[slice(*span)] for span in spans))
@@ -54,7 +55,7 @@ class Excerpt:
         )
         tried = {each.edit.changes for each in slips}
         new = (each for each in suggested if each.edit.changes not in tried)
-        return sorted([*slips, *new], key=unlikeness)
+        return [each for _, each in sorted(map(weighed, (*slips, *new)), key=lambda it: it[0])]
 
     def rooted_counts(self) -> list[int]:
         """Its large whole numbers, such as of replicates, if its last line takes a root."""
@@ -106,7 +107,7 @@ def _set_to(number: str, setting: Slip) -> Slip:
 
 
 def _words(code: str) -> set[str]:
-    return set(_WORD.findall(code.lower()))
+    return set(_WORD.findall(code.lower())) - {"true", "false"}
 
 
 def _numbers(code: str) -> list[float]:

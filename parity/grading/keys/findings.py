@@ -1,0 +1,111 @@
+"""Which of the slips that give a student's value may be told, and whether as fact.
+
+Say an error rate is 0.31 where 0.25 is right, and fitting on the test rows gives 0.31. That is one
+digit, which any of thirty slips might hit, so it is only a possibility. If the same slip also gives
+the student's wrong sensitivity and coefficients, and no other does, it is the cause.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from parity.diagnosis.catalogue import KnownCause
+from parity.grading.keys.slips.slip import Rank, Slip
+
+# The digits that a match needs to be stated as fact, and to be mentioned.
+PROOF = {Rank.LISTED: 1.5, Rank.USUAL: 2.8, Rank.ANY: 4.5, Rank.SOUGHT: 6.5}
+MENTION = {Rank.LISTED: 0.0, Rank.USUAL: 0.25, Rank.ANY: 3.0, Rank.SOUGHT: 6.5}
+BEYOND_CHANCE = 6.0  # digits at which two slips that both match are one in effect
+_FOR_A_SECOND_SLIP = 2.0  # digits
+_FOR_A_NEAR_MISS = 3.5  # digits. With fewer, one of a hundred slips comes that near by chance
+_FOR_A_HINT = 1.0  # digits. It helps a slip to be mentioned, and never to be proven
+_MOST_RIVALS = 3
+
+
+@dataclass(frozen=True)
+class FoundSlip:
+    causes: tuple[KnownCause, ...]
+    slips: tuple[Slip, ...]  # none, if the right value was only converted
+    rank: Rank
+    digits: float  # that vouch for it, in this answer and in the others that it explains
+    explains: int = 0  # other wrong answers
+    spoils: int = 0  # answers that the student has right
+    is_near_miss: bool = False  # it matches only as nearly as another solver might
+
+    @property
+    def is_hinted(self) -> bool:
+        return bool(self.slips) and all(slip.is_hinted for slip in self.slips)
+
+    @property
+    def is_vague(self) -> bool:
+        return any(slip.is_vague for slip in self.slips)
+
+    @property
+    def may_be_told(self) -> bool:
+        if self.is_vague and self.rank == Rank.ANY and not self.is_hinted:
+            return self.reaches(PROOF)
+        return replace(self, digits=self.digits + _FOR_A_HINT * self.is_hinted).reaches(MENTION)
+
+    def reaches(self, needed: dict[Rank, float]) -> bool:
+        least = _FOR_A_NEAR_MISS * (self.is_near_miss and self.rank != Rank.LISTED)
+        return self.digits >= max(least, needed[self.rank]) + _FOR_A_SECOND_SLIP * (
+            len(self.slips) > 1
+        )
+
+
+class FoundSlips(NamedTuple):
+    """One that is proven, or a few that are each possible."""
+
+    found: tuple[FoundSlip, ...] = ()
+    is_proven: bool = False
+
+
+def _standing(finding: FoundSlip) -> tuple[object, ...]:
+    is_proven = finding.reaches(PROOF)
+    return (
+        not is_proven,
+        -finding.explains,
+        finding.is_vague and not finding.is_hinted,
+        finding.spoils > 0,
+        len(finding.slips) > 1,
+        finding.rank,
+        not finding.is_hinted,
+    )
+
+
+def best_of(findings: Sequence[FoundSlip]) -> FoundSlips:
+    """Where few digits fit several different slips, none of them is proven."""
+    mentioned = sorted((f for f in findings if f.may_be_told), key=_standing)
+    if not mentioned:
+        return FoundSlips()
+    # A slip that comes far nearer leaves a near miss behind.
+    mentioned = [f for f in mentioned if f.digits + 3 > max(it.digits for it in mentioned) / 2]
+    best = mentioned[0]
+    rivals = [finding for finding in mentioned if _standing(finding) == _standing(best)]
+    # An edit that has a conversion's effect is no rival of it, nor is another way to one setting.
+    rivals = [finding for finding in rivals if not finding.slips] or rivals
+    valued = {slip.edit.place for f in rivals for slip in f.slips[:1] if slip.setting == "value"}
+    rivals = [
+        f
+        for f in rivals
+        if not any(slip.setting == "default" and slip.edit.place in valued for slip in f.slips[:1])
+    ]
+    rivals = sorted({_words(f): f for f in rivals[::-1]}.values(), key=mentioned.index)
+    best = rivals[0]
+    if best.reaches(PROOF) and (best.digits >= BEYOND_CHANCE or len(rivals) == 1):
+        return FoundSlips((_in_full(best, mentioned),), is_proven=True)
+    return FoundSlips(tuple(rivals) if len(rivals) <= _MOST_RIVALS else ())
+
+
+def _words(finding: FoundSlip) -> str:
+    return " ".join(cause.explanation for cause in finding.causes)
+
+
+def _in_full(best: FoundSlip, findings: Sequence[FoundSlip]) -> FoundSlip:
+    """A conversion says what the value is, and an edit how it came about. Both may be told."""
+    sure = [finding for finding in findings if finding.digits >= BEYOND_CHANCE]
+    edited = best if best.slips else next((f for f in sure if f.slips and not f.spoils), best)
+    if edited.rank == Rank.LISTED or not edited.slips:
+        return edited
+    described = next((finding.causes for finding in sure if not finding.slips), ())
+    return replace(edited, causes=(*described, *edited.causes))
