@@ -14,7 +14,7 @@ from parity.grading.keys.key import CHOSEN, Key, KeyAnswer
 from parity.grading.keys.peeking import crossed, tables_behind
 from parity.grading.keys.replaying import Overruling, Replays, Request, replays_of
 from parity.grading.keys.slips.collecting import general_edits, slips_for, steps_of
-from parity.grading.keys.slips.conversions import converted, of_draws
+from parity.grading.keys.slips.conversions import Converted, converted, of_draws, shifted
 from parity.grading.keys.slips.slip import Slip
 from parity.grading.keys.slips.suggested import StudentScript
 from parity.replay.arguments import allows_more_iterations
@@ -112,13 +112,17 @@ class Attempt:
         tables = {one.rows for one in self.key.variables.values() if one.is_table and one.rows > 9}
         return (parts | whole or tables) - {0}
 
-    def conversions(self, name: str, right: AnswerGrid | None) -> list[tuple[str, AnswerGrid]]:
+    def conversions(self, name: str, right: AnswerGrid | None) -> list[Converted]:
+        if right is None:
+            return []
         script = self.key.script
         is_position = bool(script.calls([script.last_to_set(name)]) & _LOCATING)
         tables = [*self.expected.values(), *self.grids.values()]
-        if right and right.is_numeric and right.cells.size <= 2 and share_step(right.cells):
+        if right.is_numeric and right.cells.size <= 2 and share_step(right.cells):
             behind = self.edited_values(name, Start(self.chosen), tables_behind(self.key, name))
             tables += (*filter(None, behind), *crossed(behind[::-1]))
         roots = self.script.behind(name).rooted_counts()
-        found = converted(right, self.row_counts, roots, tables, is_position) if right else []
-        return of_draws(right, found) if right and self.answers[name].is_random else found
+        found = converted(right, self.row_counts, roots, tables, is_position)
+        if self.answers[name].is_random:
+            return of_draws(right, found)
+        return found + shifted(right, self.grids[name])

@@ -115,7 +115,7 @@ class Hunt:
             if rank == Rank.ANY and attainable < (PROOF[rank] if best.found else _WORTH_A_SEARCH):
                 return best
             found += (finding for start in starts for finding in self._edited(start, slips))
-        is_hopeless = self.is_near or own < PROOF[Rank.ANY]
+        is_hopeless = self.is_near or attempt.grids[name].is_whole or own < PROOF[Rank.ANY]
         self._deadline = min(attempt.deadline, began + _SECONDS)
         ways = [self._looked_up] + [self._in_pairs] * (not attempt.answers[name].is_random)
         for way in () if is_hopeless else ways:

@@ -75,7 +75,9 @@ def _habits(key: Key, slips: Iterable[Slip]) -> Iterator[Slip]:
             is_name = slip.edit.changes[0].text.isidentifier() and slip.edit.id.endswith("_rows")
             words = slip.edit.id, slip.cause.explanation
             kind = *words, slip.rank, slip.renaming(key.script.code), is_name
-            alike.setdefault(kind, {}).setdefault(at, []).append(slip)
+            in_step = alike.setdefault(kind, {}).setdefault(at, [])
+            if all(slip.edit.place != other.edit.place for other in in_step):
+                in_step.append(slip)
     for by_step in alike.values():
         groups = [by_step[at] for at in sorted(by_step)]
         neighbours = [groups[at] + groups[at + 1] for at in range(len(groups) - 1)]

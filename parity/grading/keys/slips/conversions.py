@@ -47,6 +47,16 @@ def converted(
     return found
 
 
+def shifted(right: AnswerGrid, given: AnswerGrid) -> list[Converted]:
+    """The one entry that the right value lacks is taken on trust."""
+    own, cells = given.cells, right.cells
+    if not (given.is_numeric and right.is_numeric and own.shape == cells.shape == (cells.size,)):
+        return []
+    found = {"one_step_early": [own[0], *cells[:-1]], "one_step_late": [*cells[1:], own[-1]]}
+    is_telling = cells.size > 2 and not right.is_whole
+    return [(cause, AnswerGrid(np.array(it))) for cause, it in found.items() if is_telling]
+
+
 def of_draws(right: AnswerGrid, found: list[Converted]) -> list[Converted]:
     """An answer from random draws has so few digits that only gross slips show in it."""
     gross = [(cause, value) for cause, value in found if cause in _GROSS]
@@ -110,7 +120,7 @@ def _of_rates(right: AnswerGrid, tables: Iterable[AnswerGrid]) -> Iterator[tuple
             yield "difference_for_ratio", risks[:1] - risks[1]
         elif _are_equal(right.cells, np.array([a * d / (b * c)])):
             yield "risk_ratio_for_odds_ratio", risks[:1] / risks[1]
-            yield "conditional_odds_ratio", np.array([_conditional_odds_ratio(table)])
+            yield "fishers_odds_ratio", np.array([_conditional_odds_ratio(table)])
 
 
 def _conditional_odds_ratio(table: np.ndarray) -> float:

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import stats
 
 _MOST_ENTRIES = 200
-_PROFILE_ROUNDS, _PENALISED_ROUNDS = 5, 15
+_PROFILE_ROUNDS = 5
 _OF_A_FIT = """
     params bse tvalues pvalues rsquared rsquared_adj fvalue f_pvalue aic bic llf llnull llr
     llr_pvalue prsquared deviance null_deviance pearson_chi2 scale ssr ess mse_resid mse_model
@@ -77,13 +77,14 @@ def with_z(fit: Any, intervals: Any, z: float) -> Any:
     return 0 * intervals + np.column_stack([fit.params - z * fit.bse, fit.params + z * fit.bse])
 
 
-def penalised(fit: Any) -> Any:
-    """A logistic fit with scikit-learn's default penalty: half the squared length of the slopes."""
-    model, b = fit.model, np.zeros(len(fit.params))
-    penalty = np.diag(1.0 * (np.ptp(model.exog, axis=0) > 0))
-    for _ in range(_PENALISED_ROUNDS):
-        b += np.linalg.solve(penalty - model.hessian(b), model.score(b) - penalty @ b)
-    fit._results.params = b
+def penalised(fit: Any, rounds: int) -> Any:
+    """scikit-learn's own solver is used, since it stops too early for any other to match it."""
+    from sklearn.linear_model import LogisticRegression
+
+    x, varies = fit.model.exog, np.ptp(fit.model.exog, axis=0) > 0
+    found = LogisticRegression(max_iter=rounds).fit(x[:, varies], fit.model.endog)
+    fit._results.params = np.full(len(varies), found.intercept_[0])
+    fit._results.params[varies] = found.coef_[0]
     return fit
 
 

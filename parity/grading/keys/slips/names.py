@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 
 from parity.grading.keys.key import Key
 from parity.grading.keys.slips.rows import is_complemented, other_rows
@@ -129,9 +130,10 @@ def _other_variables(key: Key, node: Syntax) -> Iterator[Slip]:
     alike = [
         name
         for name in reversed(earlier)
-        if name != node.text and (other := key.variables.get(name))
+        if name != node.text and name not in key.pickers and (other := key.variables.get(name))
         if own.kind == other.kind or (own.is_table and other.is_table)
     ]
+    alike.sort(key=lambda name: -SequenceMatcher(None, name, node.text).ratio())
     for name in alike[:_MOST_OTHERS]:
         if cause := other_rows(key, node.text, name):
             yield slip(key, node, name, cause)
