@@ -15,6 +15,7 @@ from parity.grading.keys.peeking import crossed, tables_behind
 from parity.grading.keys.replaying import Overruling, Replays, Request, replays_of
 from parity.grading.keys.slips.collecting import general_edits, slips_for, steps_of
 from parity.grading.keys.slips.conversions import Converted, converted, of_draws, shifted
+from parity.grading.keys.slips.general import DETAILS
 from parity.grading.keys.slips.slip import Slip
 from parity.grading.keys.slips.suggested import StudentScript
 from parity.replay.arguments import allows_more_iterations
@@ -22,6 +23,8 @@ from parity.replay.edits import Change, Edit
 from parity.replay.program import Variant
 
 _LOCATING = {"which", "which.min", "which.max", "order", "argmin", "argmax", "argsort", "where"}
+_DIFFER_IN_DETAIL = {"lda", "qda", "naiveBayes", "GaussianNB"}
+_DIFFER_IN_DETAIL |= {"LinearDiscriminantAnalysis", "QuadraticDiscriminantAnalysis"}
 _SECONDS = 60.0  # for all the searches of one student
 
 
@@ -99,6 +102,13 @@ class Attempt:
         """Whether a solver with a tolerance and a limit of iterations computes it."""
         tightening = filter(allows_more_iterations, general_edits(self.replays))
         return any(self._reaches(edit, name) for edit in tightening)
+
+    def as_the_other_language(self, name: str, given: Overruling) -> list[AnswerGrid | None]:
+        """Where R's function and Python's differ in a detail that no student chooses."""
+        if self.key.script.calls(self.key.needs[name]).isdisjoint(_DIFFER_IN_DETAIL):
+            return []
+        edits = [edit for edit in general_edits(self.replays) if edit.id in DETAILS]
+        return self.edited_values(name, Start(given), edits)
 
     def _reaches(self, edit: Edit, name: str) -> bool:
         return not steps_of(self.key, edit).isdisjoint(self.key.needs[name])

@@ -41,8 +41,8 @@ def _like(factor: float, figures: list[Figure]) -> Iterator[tuple[KnownCause, fl
         kinds[figure.kind].setdefault(figure.number, figure)
     counts = [*kinds.pop(COUNT, ()), *_UNITS]
     for power, what in (1, "count"), (0.5, "root_of_count"):
-        ways = {"lacking": [(n, 1) for n in counts], "extra": [(1, n) for n in counts]}
-        for which, pairs in (ways | {"other": itertools.permutations(counts, 2)}).items():
+        ways = {"lacking": [(n, 1.0) for n in counts], "extra": [(1.0, n) for n in counts]}
+        for which, pairs in (ways | {"other": [*itertools.permutations(counts, 2)]}).items():
             if by := next((it for a, b in pairs if _is_near(it := (a / b) ** power, factor)), 0):
                 yield catalogue()[f"{which}_{what}"], by, _FOR_A_RATIO * (which == "other")
                 return

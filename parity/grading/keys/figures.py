@@ -14,7 +14,7 @@ from parity.diagnosis.catalogue import KnownCause
 from parity.grading.keys.attempt import Attempt, Start
 from parity.grading.keys.grids import AnswerGrid
 from parity.grading.keys.peeking import as_table, peeking, showing, tables_behind
-from parity.grading.keys.slips.places import operands
+from parity.grading.keys.places import operands
 from parity.grading.keys.slips.slip import comes_out, helper
 from parity.grading.keys.summaries import COUNT, Figure, summaries
 from parity.replay.syntax import Syntax

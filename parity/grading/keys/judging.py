@@ -221,6 +221,9 @@ class _Marking:
         found = attempt.match(name, expected)
         if found or (found := attempt.match(name, expected, slack=self._slack(name))):
             return found
+        others = attempt.as_the_other_language(name, given)
+        if found := next(filter(None, (attempt.match(name, value) for value in others)), None):
+            return found
         wide = replace(answer, absolute=_FAR * answer.absolute, relative=_FAR * answer.relative)
         if (
             answer.has_within

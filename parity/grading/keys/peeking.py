@@ -8,7 +8,7 @@ import pandas as pd
 
 from parity.grading.keys.grids import AnswerGrid
 from parity.grading.keys.key import Key
-from parity.grading.keys.slips.places import is_reading
+from parity.grading.keys.places import COMPARING, is_reading
 from parity.replay.edits import Change, Edit, replacing
 from parity.replay.syntax import Syntax
 
@@ -68,5 +68,5 @@ def tables_behind(key: Key, answer: str) -> list[Edit]:
     return [
         *(peeking(key, answer, node) for node in nodes if is_reading(node)),
         *(showing(key, answer, name) for name in dict.fromkeys(long)),
-        *(peeking(key, answer, node) for node in nodes if node.text in ("==", ">", ">=")),
+        *(peeking(key, answer, node) for node in nodes if node.text in COMPARING),
     ]

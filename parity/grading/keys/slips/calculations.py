@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from parity.grading.keys.key import Key
-from parity.grading.keys.slips.places import ARITHMETIC, in_formula
+from parity.grading.keys.places import ARITHMETIC, in_formula
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.edits import Change, as_operand, changed
 from parity.replay.syntax import Syntax

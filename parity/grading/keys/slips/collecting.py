@@ -7,6 +7,7 @@ from itertools import combinations
 
 from parity.diagnosis.catalogue import KnownCause, rewrites
 from parity.grading.keys.key import Key
+from parity.grading.keys.places import readings
 from parity.grading.keys.replaying import Replays
 from parity.grading.keys.slips.calculations import calculation_slips
 from parity.grading.keys.slips.choices import choice_slips
@@ -15,7 +16,6 @@ from parity.grading.keys.slips.formulas import formula_slips
 from parity.grading.keys.slips.general import general_slip, other_methods
 from parity.grading.keys.slips.names import name_slips
 from parity.grading.keys.slips.omissions import omission_slips
-from parity.grading.keys.slips.places import readings
 from parity.grading.keys.slips.rows import row_slips
 from parity.grading.keys.slips.slip import Rank, Slip
 from parity.replay.edits import Change, Edit, apply

@@ -7,8 +7,8 @@ import pandas as pd
 
 from parity.grading.keys.key import Key
 from parity.grading.keys.peeking import as_table, groupings, peeking
+from parity.grading.keys.places import readings
 from parity.grading.keys.replaying import Replays, Request
-from parity.grading.keys.slips.places import readings
 from parity.grading.keys.slips.slip import Rank, Slip, helper, slip
 from parity.grading.keys.summaries import in_words
 from parity.replay.syntax import Syntax

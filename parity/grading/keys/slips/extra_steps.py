@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from parity.grading.keys.key import Key
+from parity.grading.keys.places import formulas, operands
 from parity.grading.keys.slips.names import other_columns
-from parity.grading.keys.slips.places import formulas, operands
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.syntax import Syntax
 
@@ -59,7 +59,7 @@ def extra_step_slips(
             for node in values:
                 column = next((it.text for it in node.walk() if other_columns(key, it.text)), "")
                 what = column if node.kind != "call" and column else "a value"
-                how = f"if {what} {step.done.format('', number)} where it should not be"
+                how = f"if {what} {step.done.format('', number)}, which the task does not ask for"
                 text = form.format(node.source(script.code), number)
                 yield slip(key, node, text, "extra_step", how, Rank.ANY)
                 if node.kind == "operator" and node.text == "-" and len(node.children) == 2:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from parity.grading.keys.key import Key
+from parity.grading.keys.places import formulas
 from parity.grading.keys.slips.general import general_slip, without_step
 from parity.grading.keys.slips.names import other_columns
-from parity.grading.keys.slips.places import formulas
 from parity.grading.keys.slips.slip import Rank, Slip, slip, with_cause
 from parity.replay.shapes import shape_edits
 from parity.replay.syntax import Syntax
@@ -55,7 +55,8 @@ def _of_formula(key: Key, formula: Syntax) -> Iterator[Slip]:
         how = "if the model keeps a column that should be left out"
         yield slip(key, right, right.children[0].source(code), "model_terms", how)
     yield from _of_terms(key, right)
-    if left.kind == "name":
+    statement = code[slice(*key.script.steps[key.script.step_at(formula.start)].span)]
+    if left.kind == "name" and re.search("(?i)binomial|logit|probit", statement):
         how = "if the model is for the other class of the response"
         yield slip(key, left, f"I(1 - {left.text})", "modelled_level", how)
     names = {part.text for part in right.walk() if other_columns(key, part.text)}

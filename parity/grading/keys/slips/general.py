@@ -13,6 +13,8 @@ from parity.replay.edits import Change, Edit
 from parity.replay.patterns import Rewrite, pair_of, rewrites_of
 
 _METHOD = "method "
+# Edits between R's function and Python's, where both are right.
+DETAILS = {"discriminant_divisor", "naive_bayes_divisor", f"{_METHOD}pooled_as_in_r"}
 _HOW = {
     "brackets": ("if a pair of brackets is left out", Rank.ANY),
     "intercept": ("with the intercept wrongly in or out of the model", Rank.USUAL),
@@ -45,6 +47,8 @@ def other_methods() -> list[Rewrite]:
 
 
 def general_slip(edit: Edit, code: str) -> Slip:
+    if edit.id in DETAILS:
+        return Slip(edit, catalogue()["close"])
     if (name := edit.id.removeprefix(_METHOD)) != edit.id:
         return Slip(edit, comes_out("other_method", _methods()[name]["how"]))
     first = edit.changes[0] if edit.changes else Change(0, 0, "")

@@ -88,6 +88,13 @@ def penalised(fit: Any, rounds: int) -> Any:
     return fit
 
 
+def pooled_as_in_r(lda: Any, n: int) -> Any:
+    odds, factor = np.log(lda.priors_), 1 - len(lda.priors_) / n
+    odds = np.diff(odds) if len(odds) == 2 else odds
+    lda.coef_, lda.intercept_ = factor * lda.coef_, factor * (lda.intercept_ - odds) + odds
+    return lda
+
+
 def lagged_correlations(values: Any, lags: int) -> Any:
     return np.array([pd.Series(np.asarray(values)).autocorr(lag) for lag in range(lags)])
 

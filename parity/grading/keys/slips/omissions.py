@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from parity.grading.keys.key import Key
+from parity.grading.keys.places import is_reading
 from parity.grading.keys.slips.general import without_step
 from parity.grading.keys.slips.names import other_columns
-from parity.grading.keys.slips.places import is_reading
 from parity.grading.keys.slips.slip import Rank, Slip, slip, with_cause
 from parity.replay.syntax import Syntax
 

@@ -107,7 +107,10 @@ def _set_to(number: str, setting: Slip) -> Slip:
 
 
 def _words(code: str) -> set[str]:
-    return set(_WORD.findall(re.sub(r"\bint\(|//|%/%", " floor ", code.lower()))) - {"true", "false"}
+    return set(_WORD.findall(re.sub(r"\bint\(|//|%/%", " floor ", code.lower()))) - {
+        "true",
+        "false",
+    }
 
 
 def _numbers(code: str) -> list[float]:

@@ -8,7 +8,7 @@ from parity.replay.syntax import Syntax, Unparsable
 
 ARITHMETIC = {"+", "-", "*", "/", "^", "**"}
 _ASSIGNING = {"<-", "=", "Assign", "AugAssign"}
-_COMPARING = {"<", "<=", ">", ">="}
+COMPARING = {"<", "<=", ">", ">=", "==", "!="}
 _LISTING = {"List", "Tuple", "Return", "{"}
 _PICKING = {"$", ".", "[", "[["}
 _NO_VALUES = {"library", "require", "set.seed", "seed", "print", "cat", "select", "group_by"}
@@ -59,6 +59,8 @@ def _is_formula(node: Syntax) -> bool:
 def _takes(parent: Syntax, node: Syntax) -> bool:
     if parent.kind == "call":
         return node is not parent.children[0] and parent.called not in _NO_VALUES
+    if parent.text == ".":  # as in x.diff().std()
+        return node is parent.children[0] and node.kind != "name"
     if parent.text in _ASSIGNING or parent.kind == "function":
         return node is parent.children[-1]
-    return parent.kind == "group" or parent.text in ARITHMETIC | _COMPARING | _LISTING
+    return parent.kind == "group" or parent.text in ARITHMETIC | COMPARING | _LISTING
