@@ -11,7 +11,7 @@ from pyimpl.elnet.kernels.columns import find_gradients
 from pyimpl.elnet.kernels.dispatch import part, version
 from pyimpl.elnet.kernels.elementary import exp, log
 from pyimpl.elnet.kernels.likelihood import LARGEST_LOG_MEAN
-from pyimpl.elnet.kernels.passes import descend
+from pyimpl.elnet.kernels.passes import descend, with_model
 from pyimpl.elnet.kernels.state import (
     LINK,
     MEAN,
@@ -24,6 +24,7 @@ from pyimpl.elnet.kernels.state import (
     WEIGHT,
     WORKING_WEIGHT,
     Cox,
+    Gaussian,
     State,
     Work,
 )
@@ -46,7 +47,7 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
         rows[SPARE, i], rows[MEASURED_RESIDUAL, i] = rows[LINK, i], rows[RESIDUAL, i]
         if abs(rows[WORKING_WEIGHT, i]) < _LEAST_WORKING_WEIGHT:
             rows[RESIDUAL, i] = 0.0
-    descend(state, work, STRONG)
+    descend(state, with_model(work, Gaussian()), STRONG)
     linearise(state, work)
     size = 0.0
     for i in range(rows.shape[1]):
@@ -56,7 +57,7 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
     if not abs(size) < state.thresh:
         return False
     for position in range(state.n_strong if state.lasso + state.ridge == 0.0 else 0):
-        find_gradients(state, work, work.sets[STRONG, position])
+        find_gradients(state, with_model(work, Gaussian()), work.sets[STRONG, position])
         if abs(work.totals[SLOPE, 0]) > state.tolerance:
             return False
     return True

@@ -15,7 +15,6 @@ from pyimpl.elnet.kernels.state import (
     SLOPE,
     TARGET,
     UPPER,
-    GroupedMultinomial,
     MultiGaussian,
     State,
     Work,
@@ -24,7 +23,7 @@ from pyimpl.elnet.kernels.state import (
 _MOST_STEPS, _PRECISION = 100, 1e-10  # R: glmnet.control()$mxit and $prec
 
 
-@version(run_pass, MultiGaussian, GroupedMultinomial)
+@version(run_pass, MultiGaussian)
 def _grouped_pass(state: State, work: Work, which: int, count: int) -> None:
     terms, totals = work.terms, work.totals
     for position in range(count):

@@ -5,7 +5,7 @@ import sys
 
 from pyimpl.elnet.kernels.dispatch import small_part, version
 from pyimpl.elnet.kernels.elementary import exp, log
-from pyimpl.elnet.kernels.passes import descend, remember_slopes, slopes_moved
+from pyimpl.elnet.kernels.passes import descend, remember_slopes, slopes_moved, with_model
 from pyimpl.elnet.kernels.state import (
     INTERCEPT,
     LINK,
@@ -17,6 +17,7 @@ from pyimpl.elnet.kernels.state import (
     WEIGHT,
     WORKING_WEIGHT,
     Binomial,
+    Gaussian,
     Poisson,
     State,
     Work,
@@ -37,7 +38,7 @@ def clipped(value: float, limit: float) -> float:
 def _newton_step(state: State, work: Work, first: bool) -> bool:
     terms, before = work.terms[0], work.totals[INTERCEPT, 0]
     remember_slopes(state, terms, work.sets)
-    descend(state, work, STRONG)
+    descend(state, with_model(work, Gaussian()), STRONG)
     linearise(state, work)
     change = work.totals[INTERCEPT, 0] - before
     moved = work.totals[TOTAL_WEIGHT, 0] * change * change > state.tolerance

@@ -7,7 +7,7 @@ from pyimpl._types import Floats
 from pyimpl.elnet.kernels.dispatch import part, small_part, version
 from pyimpl.elnet.kernels.elementary import exp, log
 from pyimpl.elnet.kernels.likelihood import LEAST_PROBABILITY, clipped
-from pyimpl.elnet.kernels.passes import descend, remember_slopes, slopes_moved, total_of
+from pyimpl.elnet.kernels.passes import descend, remember_slopes, slopes_moved, total_of, with_model
 from pyimpl.elnet.kernels.state import (
     ACTIVE,
     BETA,
@@ -28,7 +28,9 @@ from pyimpl.elnet.kernels.state import (
     UPPER,
     WEIGHT,
     WORKING_WEIGHT,
+    Gaussian,
     GroupedMultinomial,
+    MultiGaussian,
     Multinomial,
     State,
     Work,
@@ -58,7 +60,7 @@ def _step_each_class(state: State, work: Work, first: bool) -> bool:
             continue
         state.response, state.saturated, before = response, False, work.totals[INTERCEPT, response]
         remember_slopes(state, terms, work.sets)
-        descend(state, work, STRONG)
+        descend(state, with_model(work, Gaussian()), STRONG)
         change = work.totals[INTERCEPT, response] - before
         if weight * change * change > state.tolerance or slopes_moved(state, terms, work.sets):
             settled = False
@@ -91,7 +93,7 @@ def _step_all_classes(state: State, work: Work, first: bool) -> bool:
             settled = settled and total * total <= state.tolerance
     lasso, ridge = state.lasso, state.ridge
     state.lasso, state.ridge = lasso / bound, ridge / bound
-    descend(state, work, STRONG)
+    descend(state, with_model(work, MultiGaussian()), STRONG)
     state.lasso, state.ridge = lasso, ridge
     for response in range(n_classes):
         own = rows[response]

@@ -1,5 +1,7 @@
 """Passes of coordinate descent for one response: from a Gram matrix, or from residuals."""
 
+from typing import Any
+
 from pyimpl._types import Floats
 from pyimpl.elnet.kernels.dispatch import part, small_part, varying, version
 from pyimpl.elnet.kernels.state import (
@@ -30,6 +32,12 @@ from pyimpl.elnet.kernels.state import (
     State,
     Work,
 )
+
+
+@small_part
+def with_model(work: Work, model: Any) -> Work:
+    """Parts are compiled for each model. Families that pass a least-squares one share its code."""
+    return Work(model, work.design, work.terms, work.rows, work.totals, work.sets, work.stop)
 
 
 @part

@@ -15,6 +15,7 @@ from pyimpl._types import Floats
 # Importing a family registers its versions of the steps.
 from pyimpl.elnet.kernels import cox, groups, likelihood, multinomial  # noqa: F401
 from pyimpl.elnet.kernels.dispatch import part
+from pyimpl.elnet.kernels.passes import with_model
 from pyimpl.elnet.kernels.state import (
     ACTIVE,
     BETA,
@@ -29,6 +30,7 @@ from pyimpl.elnet.kernels.state import (
     PULL,
     RUNNING,
     UNIT,
+    Gaussian,
     Members,
     State,
     Work,
@@ -50,17 +52,17 @@ def solve_path(
     ``path`` gets the intercept and then the active list's coefficients, for each lambda and
     response. If that is too narrow, the status is NEEDS_ROOM: call again with a wider copy.
     """
-    state = states[0]
+    state, plain = states[0], with_model(work, Gaussian())
     if state.status == RUNNING:
         linearise(state, work)
-        measure_gradients(state, work, False)
+        measure_gradients(state, plain, False)
         state.unrelated = _find_unrelated(state, work.terms[0])
     for point in range(state.n_points, len(lambdas)):
         if state.status == NEEDS_ROOM:
             state.status = RUNNING
         else:
             previous = _set_lambda(state, work.terms[0], lambdas, point)
-            admit(state, work, state.alpha * (2.0 * lambdas[point] - previous))
+            admit(state, plain, state.alpha * (2.0 * lambdas[point] - previous))
             # Step over the strong set, and again whenever a predictor outside it wants to move.
             first = True
             while True:
@@ -72,8 +74,8 @@ def solve_path(
                     break
                 if settled:
                     # The second lambda is chosen from the gradients, so those must be exact.
-                    measure_gradients(state, work, point > 0)
-                    if not admit(state, work, state.lasso):
+                    measure_gradients(state, plain, point > 0)
+                    if not admit(state, plain, state.lasso):
                         break
         if state.status == RUNNING and state.n_active >= path.shape[2]:
             state.status = NEEDS_ROOM
