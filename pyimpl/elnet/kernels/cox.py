@@ -5,6 +5,8 @@ Every sum over a risk set is a difference of two running sums over the slots of 
 
 import math
 
+import numpy as np
+
 from pyimpl._kernels import kernel
 from pyimpl._types import Floats
 from pyimpl.elnet.kernels.columns import find_gradients
@@ -130,23 +132,22 @@ def _differentiate(model: Cox, rows: Floats) -> None:
     for slot in range(sums.shape[1]):
         if model.deaths[slot] < 0.0:
             hazard = squares = 0.0
-        turns, spared, own_squares = _turns(model, slot), 0.0, 0.0
+        turns, spared = _turns(model, slot), 0.0
         share = 1.0 / turns if turns > 1 else 1.0
         for turn in range(turns):
             gone = turn * share
             inverse = 1.0 / (sums[AT_RISK, slot] - gone * sums[DYING, slot])
             jump = model.death_weights[slot] * share * inverse
             hazard, spared = hazard + jump, spared + gone * jump
-            own_squares += jump * (inverse + gone * gone * (inverse - 2.0))
-        squares += own_squares
-        sums[HAZARD, slot], sums[SPARED, slot] = hazard, spared
-        sums[SQUARES, slot] = own_squares if model.efron else squares
+            squares += jump * (inverse + gone * gone * (inverse - 2.0))
+        sums[HAZARD, slot], sums[SPARED, slot], sums[SQUARES, slot] = hazard, spared, squares
     for i in range(model.slots.shape[1]):
         entry, leaving = model.slots[0, i], model.slots[1, i]
         risk, died = rows[MEAN, i], rows[RESPONSE, i]
         hazard = sums[HAZARD, leaving] - sums[HAZARD, entry] - died * sums[SPARED, leaving]
-        squares = sums[SQUARES, leaving]
-        squares = died * squares if model.efron else squares - sums[SQUARES, entry]
+        # Efron: a difference of running sums, which loses to rounding what R loses.
+        since = leaving - np.uint32(died) if model.efron else entry
+        squares = sums[SQUARES, leaving] - sums[SQUARES, since]
         rows[RESIDUAL, i] = rows[WEIGHT, i] * died - risk * hazard
         rows[WORKING_WEIGHT, i] = risk * (hazard - risk * squares)
 
