@@ -38,8 +38,8 @@ def fit_components(
         check_varies(column, name)
     ncomp = _component_count(ncomp, n_rows, p, max(map(len, segments), default=0))
     algorithm = algorithm_for(method, ncomp, (n_rows, p), y.shape[1])
-    # Wide data needs a working copy as large as itself, so the fit's own is made afterwards.
-    tall = algorithm.shrink and n_rows > p + y.shape[1] + 1
+    # Other data need a working copy as large as themselves, so the fit's own is made afterwards.
+    tall = algorithm.shrink and n_rows > (p + y.shape[1] + 1) * (1 if segments else 4)
     sample, total = _sample(problem, y, center, scale) if tall else None, None
     with np.errstate(over="ignore", invalid="ignore"):
         shift = np.append(shift_of(problem.x.values, y, center), 0)
