@@ -77,7 +77,7 @@ def _known_parts(predicted: Floats, observed: Floats) -> list[tuple[Floats, Floa
     """All candidates together, or if some prediction is NaN, each with the rows that it has."""
     if not (missing := np.isnan(predicted)).any():
         return [(predicted, observed)]
-    known = ~missing.reshape(*predicted.shape[:2], -1).any(axis=2).T
+    known = [~rows.reshape(len(rows), -1).any(axis=1) for rows in missing.swapaxes(0, 1)]
     return [(predicted[rows, at : at + 1], observed[rows]) for at, rows in enumerate(known)]
 
 
