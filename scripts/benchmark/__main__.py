@@ -10,11 +10,13 @@ import argparse
 import itertools
 import sys
 import time
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from parity.basics.errors import ParityError
+from pyimpl import FitWarning
 from pyimpl._kernels import always_compiled
 from scripts.benchmark import (
     commands,
@@ -42,6 +44,7 @@ def main() -> int:
     workloads = select(patterns) if patterns or not options.patterns else []
     start, load = time.monotonic(), os.getloadavg()[0]
 
+    warnings.simplefilter("ignore", FitWarning)  # they would break up the tables
     with always_compiled():  # as in any process that has run for a second
         rows = _show(
             tables.ROWS, (measure(it, with_peers=not options.no_peers) for it in workloads)

@@ -21,7 +21,7 @@ from scripts.benchmark.peers.running import python_of
 DATACOMPY = Peer("datacompy", "1.1.0", "", "")
 _MEGABYTES = (30, 250)
 _BYTES_IN_A_ROW = 159
-_REPEATS = 3
+_REPEATS, _ENOUGH_SECONDS = 3, 3.0
 _TIMES_PANDAS = 2
 
 _DATACOMPY = """
@@ -95,8 +95,8 @@ def write_files(folder: Path, megabytes: float) -> list[Path]:
 
 def _cost(command: list, expected_status: int) -> Cost:
     environ = {k: v for k, v in os.environ.items() if k not in THREAD_VARIABLES}
-    costs = []
-    for _ in range(_REPEATS):
+    costs: list[Cost] = []
+    while len(costs) < _REPEATS and sum(cost.seconds for cost in costs) < _ENOUGH_SECONDS:
         launch = [sys.executable, "-c", _LAUNCHER, *command]
         done = subprocess.run(launch, env=environ, capture_output=True, text=True, check=True)
         status, *figures = done.stdout.split()

@@ -1,6 +1,5 @@
 """Whether the time of a comparison grows no faster than its values do."""
 
-import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 import parity
 from parity.comparison.rules import any_order
+from scripts.benchmark.clock import best_seconds
 from scripts.benchmark.commands import Duration
 
 _FACTOR = 10
@@ -33,12 +33,7 @@ def _keys(size: int) -> tuple[Any, Any]:
 def _timed(make: Callable[[int], tuple[Any, Any]], size: int) -> tuple[float, bool]:
     candidate, reference = make(size)
     rules = [any_order()] if make is _labels else []
-    runs = []
-    for _ in range(3):
-        start = time.process_time()
-        agrees = bool(parity.compare(candidate, reference=reference, rules=rules))
-        runs.append((time.process_time() - start, agrees))
-    return min(runs)
+    return best_seconds(lambda: bool(parity.compare(candidate, reference=reference, rules=rules)))
 
 
 def growth() -> Iterator[Duration]:

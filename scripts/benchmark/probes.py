@@ -7,6 +7,7 @@ import math
 import pstats
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -46,15 +47,25 @@ def _peak_bytes() -> int:
 
 
 def profile(call: Callable[[], object]) -> list[tuple[str, float]]:
-    """The three functions with the largest shares of the time. BLAS counts towards its caller."""
+    """The three largest shares of the time. BLAS counts towards its caller.
+
+    pandas and scikit-learn each count as one, since their time is spread over many small functions.
+    """
     profiler = cProfile.Profile()
     gc.freeze()  # or one collection of all earlier rows' objects is charged to some small function
     # A long glmnet fit would run on another thread, out of the profiler's sight.
     with mock.patch("pyimpl.elnet.fitting._QUICK_WORK", math.inf):
         best_seconds(lambda: profiler.runcall(call))
     stats: Any = pstats.Stats(profiler)
-    shares = [
-        (f"{Path(file).stem}.{name}".removeprefix("~."), own / stats.total_tt)
-        for (file, _, name), (_, _, own, *_) in stats.stats.items()
-    ]
-    return sorted(shares, key=lambda share: -share[1])[:3]
+    shares: Counter[str] = Counter()
+    for (file, _, name), (*_, callers) in stats.stats.items():
+        for (calling_file, *_), (_, _, own, in_all) in callers.items():
+            if library := _library(file):
+                shares[library] += in_all * ("pyimpl" in Path(calling_file).parts[-4:])
+            elif not _library(calling_file):
+                shares[f"{Path(file).stem}.{name}".removeprefix("~.")] += own
+    return [(name, seconds / stats.total_tt) for name, seconds in shares.most_common(3)]
+
+
+def _library(file: str) -> str | None:
+    return next((name for name in ("pandas", "sklearn") if name in Path(file).parts), None)

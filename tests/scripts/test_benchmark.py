@@ -11,7 +11,7 @@ from pytest import approx
 import parity
 from parity.basics.errors import ParityError
 from pyimpl._threads import thread_count
-from scripts.benchmark import clock, commands, machine, page, probes, threads
+from scripts.benchmark import clock, commands, files, machine, page, probes, starts, threads
 from scripts.benchmark.peers import calls, jobs, running
 from scripts.benchmark.peers.running import PeerTiming
 from scripts.benchmark.rows import Row, measure
@@ -98,12 +98,19 @@ def test_the_page_shows_the_run_with_its_shortfalls(tmp_path):
     durations = [*commands.harness(), commands.Duration("broken", 0.1, 1, succeeded=False)]
     gains = [threads.Gain("folds", 3.0, 2.0, identical=True)]
 
-    page.write(tmp_path / "speed.md", [slow], gains, durations, machine.describe())
+    race = files.Race("two files", files.Cost(2, 2, 9), files.Cost(3, 3, 9), files.Cost(1, 1, 9))
+    start = starts.Start("`step`", 3.0, "Rscript", 2.0, most=None)
+    rows = [slow, replace(LASSO, name="heavy", memory=2.5)]
+
+    page.write(tmp_path / "speed.md", rows, gains, durations, machine.describe(), [race], [start])
 
     text = (tmp_path / "speed.md").read_text()
     assert "| glmnet, lasso, Hitters | 1000 | 1500 | 1.5 (2) | 5 (2) | 16.0 |  | R |" in text
     assert "`schedule.solve_path` 80%" in text
     assert "These gain less than 1.6 times: folds (1.50)." in text
+    assert "times the input for: heavy (2.5)." in text
+    assert "On 0 of 1 pairs" in text and "| two files | 2 | 1.5 | 0.5 |" in text
+    assert "| `step` | 3 | Rscript, 2 s | 1.5 |" in text
     assert "The machine was busy" in text
     assert "| broken | 0.1 | 1 | no, it failed |" in text
     assert "glmnet, lasso, Hitters" in (tmp_path / "speed.svg").read_text()

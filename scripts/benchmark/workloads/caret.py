@@ -50,6 +50,34 @@ def classify(method: str, count: int, rows: int, columns: int) -> Workload:
     )
 
 
+def pre_process(*steps: str) -> Workload:
+    return Workload(
+        f"pre_process, {' and '.join(steps)}, 5000 x 40",
+        inputs=lambda: {"x": made_up(5000, 40)()["x"].abs() + 0.5, "steps": list(steps)},
+        python=lambda x, steps: pyimpl.pre_process(x, steps).predict(x),
+        r="predict(caret::preProcess(x, steps), x)",
+        r_setup="x <- as.matrix(x); steps <- unlist(steps)",
+        python_quantities=lambda table: {"size": np.abs(table.to_numpy()).sum()},
+        r_quantities="list(size = sum(abs(fit)))",
+    )
+
+
+def confusion(rows: int) -> Workload:
+    def inputs() -> dict[str, Any]:
+        codes = np.random.default_rng(1).integers(3, size=(2, rows))
+        pred, obs = (pd.Series(pd.Categorical.from_codes(it, pd.Index([*"abc"]))) for it in codes)
+        return {"pred": pred, "obs": obs}
+
+    return Workload(
+        f"confusion_matrix, {rows} rows",
+        inputs=inputs,
+        python=lambda pred, obs: pyimpl.confusion_matrix(pred, obs).overall,
+        r="caret::confusionMatrix(pred, obs)$overall",
+        python_quantities=lambda overall: {"overall": overall},
+        r_quantities="list(overall = fit)",
+    )
+
+
 def split(function: str, rows: int) -> Workload:
     port = getattr(pyimpl, snake_case(function))
     return Workload(
@@ -70,6 +98,9 @@ WORKLOADS = [
     train("glmnet", "cv", "100 x 2000", made_up(100, 2000)),
     *(classify(method, 2, 2000, 30) for method in ("glm", "glmnet", "pls")),
     *(classify(method, 3, 500, 10) for method in ("glmnet", "pls")),
+    pre_process("center", "scale"),
+    pre_process("nzv", "BoxCox", "pca"),
+    confusion(100_000),
     *(
         split(function, rows)
         for function in ("createFolds", "createMultiFolds", "createDataPartition", "createResample")

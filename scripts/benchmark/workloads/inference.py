@@ -61,6 +61,12 @@ def after_glm(call, python, r):
 QUESTIONS = {
     "anova": (lambda fit, data: pyimpl.anova(fit)["Sum Sq"].to_numpy(), "anova(model)$`Sum Sq`"),
     "drop1": (lambda fit, data: pyimpl.drop1(fit)["RSS"].to_numpy(), "drop1(model)$RSS"),
+    "vcov": (lambda fit, data: fit.vcov(), "vcov(model)"),
+    "dfbetas": (lambda fit, data: fit.dfbetas(), "dfbetas(model)"),
+    "update and add1": (
+        lambda fit, data: pyimpl.add1(pyimpl.update(fit, ". ~ 1"), fit.formula)["RSS"].to_numpy(),
+        "add1(update(model, . ~ 1), formula(terms(model)))$RSS",
+    ),
     "confint": (lambda fit, data: fit.confint(), "confint(model)"),
     "cooks_distance": (lambda fit, data: fit.cooks_distance(), "cooks.distance(model)"),
     "prediction intervals": (
@@ -73,6 +79,7 @@ WORKLOADS = [
     fitted("binomial", 100000, 30),
     fitted("poisson", 100000, 30),
     after_glm("confint", lambda fit: fit.confint(), "suppressMessages(confint({}))"),
+    after_glm("anova", lambda fit: pyimpl.anova(fit)["Resid. Dev"], "anova({})$`Resid. Dev`"),
     after_glm("step", lambda fit: pyimpl.step(fit).coef(), "coef(step({}, trace = 0))"),
     *(
         of_fit(call, name, SIZES[name], *question)

@@ -30,7 +30,8 @@ def fit(method: str, name: str, /, data: Data, validation: str = "CV", **options
 def with_responses(count: int, data: Data) -> Data:
     def problem() -> dict[str, Any]:
         x, y = data()["x"], np.asarray(data()["y"])
-        others = np.asarray(x)[:, : count - 1] + np.random.default_rng(1).normal(size=(len(y), 1))
+        noise = np.random.default_rng(2).normal(size=(len(y), count - 1))
+        others = np.asarray(x)[:, : count - 1] + noise
         return {"x": x, "y": np.column_stack([y, others])}
 
     return problem
