@@ -108,13 +108,16 @@ def _stacked(train: pd.DataFrame, given: Any) -> pd.DataFrame:
 def _coded(columns: Columns) -> pd.DataFrame:
     blocks: list[Floats] = []
     names: list[str] = []
+    after_factor = False
     for name in columns.names:
         value = columns[name]
         if isinstance(value, Basis):
             block, suffixes = value.values, value.names
-        elif isinstance(value, Factor) and value.kind != "logical":
-            codes, suffixes = value.codes[:, None], value.levels
-            block = np.where(codes < 0, np.nan, codes == np.arange(len(suffixes)))
+        elif isinstance(value, Factor):
+            # As in any model matrix without an intercept, only a leading logical keeps FALSE.
+            first, after_factor = int(after_factor and value.kind == "logical"), True
+            codes, suffixes = value.codes[:, None], value.levels[first:]
+            block = np.where(codes < 0, np.nan, codes == np.arange(first, len(value.levels)))
         else:
             block, suffixes = as_numbers(value)[:, None], ("",)
         blocks.append(block)

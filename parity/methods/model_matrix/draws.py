@@ -1,9 +1,12 @@
 """Random formulas over a random frame that has a column of every kind."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from parity.cases.case import Case
+from parity.methods.model_matrix.dummies import MAKE_X
 from parity.methods.model_matrix.ports import matrix_case
 
 _COLUMNS = ["x", "x.2", "`a b`", "k", "gappy", "f", "g", "l", "o"]
@@ -57,6 +60,8 @@ def mixed(random: np.random.RandomState | np.random.Generator, rows: int) -> pd.
 def draw(random: np.random.Generator) -> Case:
     rows = int(random.integers(40, 80))
     data, newdata = mixed(random, rows), mixed(random, 12)
+    if random.random() < 0.05:
+        return _for_make_x(data, newdata, random)
     formula = f"{random.choice(_RESPONSES)} ~ {_right_side(random, 2)}{random.choice(_ENDINGS)}"
     if "cut(x.2, 3)" in formula:  # another range would give other levels
         newdata = data[::-1]
@@ -66,6 +71,18 @@ def draw(random: np.random.Generator) -> Case:
         lambda: data,
         subset=random.integers(rows, size=2 * rows).tolist() if random.random() < 0.3 else None,
         newdata=(lambda: newdata) if random.random() < 0.3 else None,
+    )
+
+
+def _for_make_x(train: pd.DataFrame, test: pd.DataFrame, random: np.random.Generator) -> Case:
+    names = random.permutation(["x", "x.2", "a b", "k", "gappy", "f", "g", "l", "o"])
+    used = names[: random.integers(2, len(names) + 1)]
+    train, test = train[used].copy(), test[used].copy()
+    for table in train, test:
+        for name in used[used != "l"]:
+            table[name] = table[name].mask(random.random(len(table)) < random.choice([0, 0.1]))
+    return replace(
+        MAKE_X, id="model_matrix/draw-make-x", inputs=lambda: {"train": train, "test": test}
     )
 
 

@@ -20,8 +20,7 @@ from parity.comparison.components import components
 from parity.comparison.rules import coefficients, same_units
 from parity.methods import problems
 from parity.methods.data import MakeData, on, seeded_normal, simulated
-from parity.methods.pls import ports
-from parity.methods.pls.around import AROUND
+from parity.methods.pls import around, ports
 from pyimpl.pls.algorithms import PLS_METHODS
 
 EVERYTHING = r_script(__file__, "../scales.R", "fit.R", "everything.R")
@@ -208,8 +207,10 @@ def draw_matrices(method: str, random: np.random.Generator) -> Case:
 
 
 def draw(method: str, random: np.random.Generator) -> Case:
-    if random.random() < 0.5:
+    if (share := random.random()) < 0.5:
         return draw_matrices(method, random)
+    if share > 0.9 and method == "pcr":
+        return around.draw(random)
     rows, columns = int(random.choice([12, 25, 60, 300])), int(random.choice([1, 3, 8, 15, 40]))
     correlation = random.uniform(0, 0.9)
     problem = simulated(random, rows=rows, columns=columns, correlation=correlation, spread=0.5)
@@ -243,7 +244,7 @@ PCR_CASES = [
         headlines={"RMSEP from 0 components": "rmsep", "Best number of components": "best_ncomp"},
     ),
     *shared_cases("pcr"),
-    AROUND,
+    around.AROUND,
     case("pcr", "edge-pcr-loo-select", seeded_normal, _LOO, seed=1),
     replace(
         case("pcr", "edge-pcr-rare-dummy-error", with_rare_dummy, _RARE_DUMMY, brief=True),

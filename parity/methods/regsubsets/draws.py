@@ -7,18 +7,22 @@ import pandas as pd
 
 from parity.cases.case import Case
 from parity.methods.data import simulated
+from parity.methods.regsubsets import compatible
 from parity.methods.regsubsets.builders import criteria_case, search_case, validation_case
 from parity.methods.regsubsets.cases import SEARCHES
 from parity.methods.regsubsets.ports import SUMMARY
 
 
 def draw(random: np.random.Generator) -> Case:
-    kind = random.choice(["search", "singular", "criteria", "validation"], p=[0.6, 0.15, 0.1, 0.15])
+    kinds = {"leaps": 0.1, "search": 0.5, "singular": 0.15, "criteria": 0.1, "validation": 0.15}
+    kind = random.choice(list(kinds), p=list(kinds.values()))
     if kind == "singular":
         return _singular(random)
     columns = int(random.integers(5, 15))
     rows = int(random.integers(3 * columns, 120))
     problem = simulated(random, rows=rows, columns=columns, correlation=random.uniform(0, 0.95))
+    if kind == "leaps":
+        return compatible.draw(random, problem)
     options = _options(random, problem["x"])
     if kind == "criteria":
         return criteria_case("drawn", lambda: problem, **options)

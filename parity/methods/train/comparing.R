@@ -1,8 +1,8 @@
-# Input: data.
+# Inputs: formula, data.
 library(caret)
 fits <- sapply(c("glm", "glmnet", "pls"), simplify = FALSE, function(method) {
   set.seed(1)
-  train(US ~ Advertising + Price + Age, data, method = method, trControl = trainControl("boot", 6))
+  train(as.formula(formula), data, method = method, trControl = trainControl("boot", 6))
 })
 compared <- resamples(fits)
 gaps <- diff(compared)

@@ -1,5 +1,6 @@
 """The cases of the functions around ``train``."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 import pyimpl
 from parity.cases.case import Case, Inputs, Quantities, r_script
 from parity.comparison.rules import same_units
-from parity.methods.data import complete, x_and_y
+from parity.methods.data import MakeData, complete, on
 from parity.methods.options import keywords
 
 
@@ -45,7 +46,7 @@ def preparing(x: pd.DataFrame, options: dict[str, Any]) -> Quantities:
     return {"new": learnt.predict(x.head(5))}
 
 
-def preparing_case(name: str, data: str, **options: Any) -> Case:
+def preparing_case(name: str, data: MakeData, **options: Any) -> Case:
     script = """learnt <- do.call(caret::preProcess, c(list(x[-(1:5), ]), options))
 list(new = as.matrix(predict(learnt, x[1:5, ])))"""
     rules = [same_units("new", per_column=True)]
@@ -53,17 +54,17 @@ list(new = as.matrix(predict(learnt, x[1:5, ])))"""
         f"train/{name}",
         script,
         preparing,
-        lambda: {"x": x_and_y(data)["x"], "options": options},
+        lambda: {"x": data()["x"], "options": options},
         rules,
     )
 
 
-def slicing(group: Any) -> Quantities:
+def slicing(group: Any, options: dict[str, Any], k: int, seed: int) -> Quantities:
+    stream = pyimpl.RNG(seed)
     splits = [
-        *pyimpl.create_time_slices(group, 5, 2).values(),
-        *pyimpl.create_time_slices(group, 3, 4, fixed_window=False, skip=2).values(),
-        pyimpl.group_k_fold(group, rng=1),
-        pyimpl.group_k_fold(group, 3, rng=2),
+        *pyimpl.create_time_slices(group, **keywords(options)).values(),
+        pyimpl.group_k_fold(group, rng=stream),
+        pyimpl.group_k_fold(group, k, rng=stream),
     ]
     rows = [part for split in splits for part in split.values()]
     return {
@@ -73,12 +74,15 @@ def slicing(group: Any) -> Quantities:
     }
 
 
-def comparing(data: pd.DataFrame) -> Quantities:
+def slicing_case(name: str, group: list[str], k: int, seed: int, **options: Any) -> Case:
+    inputs = {"group": group, "options": options, "k": k, "seed": seed}
+    return Case(f"train/{name}", r_script(__file__, "slicing.R"), slicing, lambda: inputs)
+
+
+def comparing(formula: str, data: pd.DataFrame) -> Quantities:
     control = pyimpl.train_control("boot", 6)
     fits = {
-        method: pyimpl.train(
-            "US ~ Advertising + Price + Age", data, method=method, tr_control=control, rng=1
-        )
+        method: pyimpl.train(formula, data, method=method, tr_control=control, rng=1)
         for method in ("glm", "glmnet", "pls")
     }
     compared = pyimpl.resamples(fits)
@@ -90,24 +94,22 @@ def comparing(data: pd.DataFrame) -> Quantities:
     }
 
 
+def comparing_case(name: str, formula: str, data: Callable[[], pd.DataFrame]) -> Case:
+    script = r_script(__file__, "comparing.R")
+    return Case(f"train/{name}", script, comparing, lambda: {"formula": formula, "data": data()})
+
+
 HELPER_CASES = [
-    Case(
-        "train/comparing",
-        r_script(__file__, "comparing.R"),
-        comparing,
-        lambda: {"data": complete("Carseats")},
-    ),
+    comparing_case("comparing", "US ~ Advertising + Price + Age", lambda: complete("Carseats")),
     judging_case("judging-two-classes", 2, seed=1),
     judging_case("judging-second-class", 2, seed=2, positive="a", prevalence=0.2),
     judging_case("judging-three-classes", 3, seed=3, rows=90),
-    preparing_case("preparing-default", "swiss"),
-    preparing_case("preparing-box-cox", "mtcars", method="BoxCox"),
-    preparing_case("preparing-pca", "Boston", method=["nzv", "pca"], thresh=0.8, freqCut=10),
-    preparing_case("preparing-range", "swiss", method="range", rangeBounds=[-1.0, 2.0]),
-    Case(
-        "train/slicing",
-        r_script(__file__, "slicing.R"),
-        slicing,
-        lambda: {"group": list("ddbbeaaccebdffa")},
+    preparing_case("preparing-default", on("swiss")),
+    preparing_case("preparing-box-cox", on("mtcars"), method="BoxCox"),
+    preparing_case("preparing-pca", on("Boston"), method=["nzv", "pca"], thresh=0.8, freqCut=10),
+    preparing_case("preparing-range", on("swiss"), method="range", rangeBounds=[-1.0, 2.0]),
+    slicing_case("slicing", list("ddbbeaaccebdffa"), 3, 1, initialWindow=5, horizon=2),
+    slicing_case(
+        "slicing-growing", list("abcab" * 3), 2, 2, initialWindow=3, fixedWindow=False, skip=2
     ),
 ]

@@ -19,8 +19,9 @@ from parity.cases.case import (
 )
 from parity.methods.data import RESPONSES, complete, on, simulated, x_and_y
 from parity.methods.declaration import Method
+from parity.methods.designs import some
 from parity.methods.folds.common import edge_data
-from parity.methods.train.helpers import HELPER_CASES
+from parity.methods.train import helpers
 from parity.methods.train.tuning import DEFINITIONS, case
 
 CV, CV5, BOOT5 = {"method": "cv"}, {"method": "cv", "number": 5}, {"number": 5}
@@ -86,14 +87,52 @@ def draw_classes(random: np.random.Generator) -> Case:
         options["tuneLength"] = int(random.integers(1, 4))
     if random.random() < 0.5:
         options["preProcess"] = _draw_steps(random, inputs["x"])
-    drawn = case("draw", method, lambda: inputs, control, **options)
+    drawn = case("draw-classes", method, lambda: inputs, control, **options)
     # Without resampling, caret finds its own plsda only if it is attached.
     return replace(drawn, r=f"library(caret)\n{drawn.r}", row_order_matters=True)
 
 
+def draw_around(random: np.random.Generator) -> Case:
+    """A problem for the functions around ``train``."""
+    rows, seed = int(random.integers(20, 150)), int(random.integers(10**6))
+    problem = simulated(random, rows=rows + 40, columns=int(random.integers(3, 8)), spread=0.5)
+    match random.choice(["judging", "preparing", "slicing", "comparing"], p=[0.3, 0.5, 0.15, 0.05]):
+        case "judging":
+            count = int(random.choice([2, 2, 3]))
+            options = some(random, positive="a", prevalence=random.random()) if count == 2 else {}
+            return helpers.judging_case("draw-around", count, seed, rows, **options)
+        case "preparing":
+            options = some(
+                random,
+                thresh=random.uniform(0.5, 0.99),
+                pcaComp=int(random.integers(2, 4)),
+                freqCut=random.uniform(5, 40),
+                uniqueCut=random.uniform(1, 20),
+                rangeBounds=np.sort(random.normal(size=2)).tolist(),
+            )
+            steps = _draw_steps(random, problem["x"])
+            return helpers.preparing_case("draw-around", lambda: problem, method=steps, **options)
+        case "slicing":
+            group = [f"g{code}" for code in random.integers(random.integers(4, 15), size=rows)]
+            options = {"initialWindow": int(random.integers(1, rows - 5))} | some(
+                random,
+                horizon=int(random.integers(1, 6)),
+                fixedWindow=False,
+                skip=int(random.integers(1, 9)),
+            )
+            k = int(random.integers(2, len(set(group)) + 1))
+            return helpers.slicing_case("draw-around", group, k, seed, **options)
+    noisy = problem["y"] + random.normal(0, problem["y"].std(), rows + 40)
+    data = problem["x"].assign(y=pd.Categorical(np.where(noisy > noisy.median(), "a", "b")))
+    drawn = helpers.comparing_case("draw-around", "y ~ .", lambda: data)
+    return replace(drawn, row_order_matters=True)
+
+
 def draw(random: np.random.Generator) -> Case:
-    if random.random() < 0.4:
+    if (share := random.random()) < 0.4:
         return draw_classes(random)
+    if share > 0.85:
+        return draw_around(random)
     method = str(random.choice(["glmnet", "glmnet", "lm", "pcr", "pls", *LEAPS]))
     wide = method in ("glmnet", "pcr", "pls") and random.random() < 0.2
     rows, columns = int(random.integers(30, 70)), int(random.integers(4, 10)) * (10 if wide else 1)
@@ -280,4 +319,4 @@ CASES = [
         tuneGrid={"alpha": [1.0], "lambda": [1e-6, 1e-5, 1e-4]},
     ),
 ]
-METHOD = Method("train", cases=[*CASES, *HELPER_CASES], draw_case=draw)
+METHOD = Method("train", cases=[*CASES, *helpers.HELPER_CASES], draw_case=draw)

@@ -1,13 +1,8 @@
-# Input: group.
-by_group <- function(seed, ...) {
-  set.seed(seed)
-  list(caret::groupKFold(group, ...))
-}
+# Inputs: group, options of createTimeSlices, k, seed.
+set.seed(seed)
 splits <- c(
-  caret::createTimeSlices(group, 5, 2),
-  caret::createTimeSlices(group, 3, 4, fixedWindow = FALSE, skip = 2),
-  by_group(1),
-  by_group(2, k = 3)
+  do.call(caret::createTimeSlices, c(list(group), options)),
+  list(caret::groupKFold(group), caret::groupKFold(group, k))
 )
 parts <- do.call(c, unname(splits))
 list(names = names(parts), sizes = unname(lengths(parts)), rows = unlist(parts, use.names = FALSE))
