@@ -19,7 +19,7 @@ from parity.comparison.tolerances import (
     ROUNDED_AWAY,
     USER_PORTS,
 )
-from parity.grading.keys.arranging import CellArray, arrangements, in_order_of
+from parity.grading.keys.arranging import CellArray, arrangements, in_order_of, ranks_other_names
 from parity.grading.keys.grids import AnswerGrid, plain_text
 from parity.grading.keys.key import KeyAnswer
 
@@ -85,15 +85,22 @@ def _of_models(given: AnswerGrid, expected: AnswerGrid, slack: float) -> GridMat
 
 def is_partition(answer: KeyAnswer, cells: CellArray) -> bool:
     """Each row's cluster, and not a figure for each cluster."""
-    return answer.up_to == "labels" and cells.ndim == 1 and len(set(cells)) <= len(cells) * 2 / 3
+    if answer.up_to != "labels" or cells.ndim != 1:
+        return False
+    labels = set(cells)
+    are_codes = cells.dtype == object or labels <= set(range(-1, len(labels) + 2))
+    return are_codes and len(labels) <= len(cells) * 2 / 3
 
 
 def _readings(
     answer: KeyAnswer, given: AnswerGrid, expected: AnswerGrid
 ) -> Iterator[tuple[CellArray, CellArray]]:
     if answer.is_ranked:
+        if ranks_other_names(given, expected):
+            return
         given = replace(given, labels=(None,) * given.cells.ndim)
-    for cells, wanted in arrangements(given, expected):
+    words = answer.key.words if answer.key else frozenset()
+    for cells, wanted in arrangements(given, expected, words):
         if is_partition(answer, wanted):
             yield cells, wanted
             continue
@@ -149,11 +156,9 @@ def _compared(
     beyond = np.where(own == target, 0, np.fmax(np.abs(own - target) - excused, 0) / units)
     beyond = np.where(np.isfinite(own) == np.isfinite(target), np.nan_to_num(beyond), np.inf)
     is_excused = np.isfinite(own) & (beyond <= slack)
-    allowed = (
-        [rules.within(absolute=answer.absolute, relative=answer.relative)]
-        if answer.has_tolerance
-        else []
-    )
+    allowed = []
+    if answer.absolute or answer.relative:
+        allowed.append(rules.within(absolute=answer.absolute, relative=answer.relative))
     comparison = _verdict(np.where(is_excused, target, own), target, *allowed)
     return GridMatch(comparison, cells, target if wanted.dtype != object else wanted, beyond.max())
 

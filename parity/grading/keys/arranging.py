@@ -17,17 +17,19 @@ _ANY_CLASSES = {"no", "yes", "false", "true"}
 _MOST_RESPELT = 200  # labels
 
 
-def arrangements(given: AnswerGrid, expected: AnswerGrid) -> Iterator[tuple[CellArray, CellArray]]:
-    """The student's entries and the key's, in one shape and order."""
+def arrangements(
+    given: AnswerGrid, expected: AnswerGrid, words: frozenset[str]
+) -> Iterator[tuple[CellArray, CellArray]]:
+    """The student's entries and the key's, in one shape and order. ``words`` are the data's."""
     for own, wanted in _in_one_shape(given, expected):
         orders = [
-            list(_orders(labels, others, length))
+            list(_orders(labels, others, length, words))
             for labels, others, length in zip(
                 own.labels, wanted.labels, own.cells.shape, strict=True
             )
         ]
         if own.cells.ndim == 1 and own.is_numeric and wanted.is_numeric:
-            orders[0] += _terms_by_value(own, wanted)
+            orders[0] += _terms_by_value(own, wanted, words)
         for order in itertools.product(*orders):
             yield own.cells[np.ix_(*order)], wanted.cells
 
@@ -55,7 +57,9 @@ def _forms(grid: AnswerGrid) -> Iterator[AnswerGrid]:
     cells = grid.cells
     if not grid.is_numeric or cells.ndim > 2:
         return
-    if cells.ndim == 2 and grid.labels[1] and len(cells):
+    has_row_names = bool(grid.labels[0] and not _are_numbers(grid.labels[0]))
+    is_two_counts = grid.is_whole and len(cells) <= 2  # which rise as often as not
+    if cells.ndim == 2 and grid.labels[1] and len(cells) and not (has_row_names or is_two_counts):
         keys = cells[:, 0]
         if np.isfinite(keys).all() and not (keys % 1).any() and (np.diff(keys) > 0).all():
             labels = tuple(f"{key:g}" for key in keys), grid.labels[1][1:]
@@ -115,7 +119,9 @@ def _starts_alike(one: str, other: str) -> bool:
     return len(short) > 2 and long.startswith(short) and long[len(short) :].isalpha()
 
 
-def _orders(own: AxisLabels, wanted: AxisLabels, length: int) -> Iterator[CellArray]:
+def _orders(
+    own: AxisLabels, wanted: AxisLabels, length: int, words: frozenset[str]
+) -> Iterator[CellArray]:
     """Numbers may be names, or may only count the rows, from 0 or from 1."""
     as_it_is = np.arange(length)
     if not own or own == wanted:
@@ -130,15 +136,19 @@ def _orders(own: AxisLabels, wanted: AxisLabels, length: int) -> Iterator[CellAr
     else:
         order = _paired(own, wanted) if wanted else np.full(length, -1)
         spare = np.setdiff1d(as_it_is, order).tolist()
-        # Names that the key lacks stand as they came, or as R would sort them: No before Yes.
-        for rest in dict.fromkeys((tuple(spare), tuple(sorted(spare, key=own.__getitem__)))):
+        # Names that the key lacks stand as they came. Classes may also stand as R would sort them.
+        are_classes = all(own[at] in words or own[at].casefold() in _ANY_CLASSES for at in spare)
+        in_order = sorted(spare, key=own.__getitem__) if are_classes else spare
+        for rest in dict.fromkeys((tuple(spare), tuple(in_order))):
             filled = order.copy()
             filled[order < 0] = rest
             yield filled
 
 
-def _terms_by_value(given: AnswerGrid, expected: AnswerGrid) -> list[CellArray]:
-    """A student's own names for a model's terms, such as a dummy's, may stand in any order."""
+def _terms_by_value(
+    given: AnswerGrid, expected: AnswerGrid, words: frozenset[str]
+) -> list[CellArray]:
+    """A student's own names for terms that are no columns, such as dummies, stand in any order."""
     own, wanted = given.labels[0], expected.labels[0]
     if not (own and wanted and (are_terms(wanted) or are_terms(own))) or _are_numbers(own):
         return []
@@ -146,7 +156,16 @@ def _terms_by_value(given: AnswerGrid, expected: AnswerGrid) -> list[CellArray]:
     order = label_order(*sides, terms=True).copy()
     spare, open_ = np.setdiff1d(np.arange(len(own)), order), np.flatnonzero(order < 0)
     order[open_[np.argsort(expected.cells[open_])]] = spare[np.argsort(given.cells[spare])]
-    return [order] * (len(open_) > 1)
+    return [order] * (len(open_) > 1 and words.isdisjoint(wanted[at] for at in open_))
+
+
+def ranks_other_names(given: AnswerGrid, expected: AnswerGrid) -> bool:
+    """Whether a name stands elsewhere than in the key's ranking, and not by a tie."""
+    own, wanted = given.labels[0], expected.labels[0]
+    if not (own and wanted and len(own) == len(wanted)) or _are_numbers(own):
+        return False
+    order = _paired(own, wanted)
+    return not np.allclose(expected.cells[order >= 0], expected.cells[order[order >= 0]], atol=0)
 
 
 def in_order_of(cells: CellArray, wanted: CellArray) -> CellArray:

@@ -133,6 +133,8 @@ class Attempt:
             tables += (*filter(None, behind), *crossed(behind[::-1]))
         roots = self.script.behind(name).rooted_counts()
         found = converted(right, self.row_counts, roots, tables, is_position)
+        if self.answers[name].is_ranked and (names := right.labels[0]):
+            found.append(("order_reversed", AnswerGrid(right.cells[::-1], (names[::-1],))))
         if self.answers[name].is_random:
             return of_draws(right, found)
         return found + shifted(right, self.grids[name])

@@ -47,6 +47,13 @@ def is_plain(cells: NDArray[Any], known: frozenset[str] = frozenset()) -> bool:
     return all(isinstance(c, str) and (c in known or _PLAIN.fullmatch(c)) for c in cells.flat)
 
 
+def respelt(cells: NDArray[Any], words: frozenset[str]) -> NDArray[Any]:
+    """Each text as ``words`` spell it, if they have it."""
+    known = {plain_text(word): word for word in sorted(words)}
+    spelt = [cell if cell in words else known.get(plain_text(cell), cell) for cell in cells.flat]
+    return np.array(spelt, dtype=object).reshape(cells.shape)
+
+
 def sizes(key: Key, split: str, cells: NDArray[Any]) -> tuple[int, int]:
     """How many training rows there are, and how many test rows."""
     n = len(key.rows[split].positions)
@@ -113,9 +120,7 @@ def _choice(answer: KeyAnswer, key: Key, given: AnswerGrid, own: AnswerGrid) -> 
         raise Unusable("not a number" if own.is_numeric else "not text")
     if not given.is_numeric:
         words = frozenset(map(str, answer.among or (*key.words, *own.cells.flat)))
-        known = {plain_text(word): word for word in sorted(words)}
-        spelt = [cell if cell in words else known.get(plain_text(cell), cell) for cell in cells]
-        cells = np.array(spelt, dtype=object)
+        cells = respelt(cells, words)
         if not answer.among and not is_plain(cells, words):
             raise Unusable("not a plain name")
     elif not (np.abs(cells) < LARGEST).all():

@@ -21,7 +21,12 @@ from typing import Any
 import numpy as np
 
 from parity.basics.errors import ParityError
-from parity.comparison.tolerances import SOLVERS_AS_A_RULE, SOLVERS_AT_WORST, SOLVERS_SURELY
+from parity.comparison.tolerances import (
+    COARSEST_ROUNDING,
+    SOLVERS_AS_A_RULE,
+    SOLVERS_AT_WORST,
+    SOLVERS_SURELY,
+)
 from parity.diagnosis.catalogue import KnownCause
 from parity.execution.runs import Unreadable
 from parity.grading.keys import choices
@@ -54,7 +59,9 @@ _FAR = 3  # times `within`. Other draws, which may be slow, would not bridge mor
 _OTHER_SEEDS = (2, 3, 4, 5)
 _RANDOM_STARTS = {"kmeans", "KMeans", "knn"}  # another seed may find another valid result
 
-_ROUNDS = re.compile(r"round|signif|format|sprintf|zapsmall|digits|source\(|\.\d+[fge]\b")
+_ROUNDS = re.compile(
+    r"(?<![A-Za-z])(a?round(?![a-z])|signif\b|format|sprintf|zapsmall|digits)|\.\d+[fge]\b"
+)
 
 _CLOSE = Judgement(("close",))
 _NEARLY = "This is near the expected value, but too far off or too rounded to be sure of."
@@ -62,6 +69,10 @@ _LAID_OUT = "These are the expected entries, laid out in another shape."
 _OTHER_WIDTH = (
     "The interval has the right centre and another width. Check its quantile and standard error."
 )
+_TOO_FAR = (
+    "This comes out with other rounding or another solver, but is far from the expected value."
+)
+_OUT_OF_TIME = "This is not the expected value, and the search for a cause ran out of time."
 _UNKNOWN = "This is not the expected value, and no known slip gives it."
 _ONE_AT_A_TIME = threading.Lock()  # a process has one worker for replays
 
@@ -69,15 +80,15 @@ _ONE_AT_A_TIME = threading.Lock()  # a process has one worker for replays
 def judge_all(answers: Sequence[KeyAnswer], work: Work) -> dict[str, Judgement]:
     key = answers[0].key
     assert key
-    judgements, grids = {}, {}
+    judgements, grids, script = {}, {}, StudentScript(work)
     for name in (answer.id for answer in answers):
         if name not in work.values:
             judgements[name] = Judgement(missing=True)
         elif isinstance(value := _value(work, name), Unreadable):
             judgements[name] = unexplained(f"It is {value.reason}.")
         else:
-            grids[name] = _grid(value, work)
-    attempt = Attempt(key, {answer.id: answer for answer in answers}, grids, StudentScript(work))
+            grids[name] = _grid(value, script, name)
+    attempt = Attempt(key, {answer.id: answer for answer in answers}, grids, script)
     with _ONE_AT_A_TIME:
         judgements |= _choose(attempt, work)
         return judgements | _Marking(attempt).judged()
@@ -90,10 +101,12 @@ def _value(work: Work, name: str) -> Any:
         return Unreadable("not a plain value")
 
 
-def _grid(value: Any, work: Work) -> AnswerGrid:
+def _grid(value: Any, script: StudentScript, name: str) -> AnswerGrid:
     """A median of 20.3 is no rounded mean of 20.28, if the script neither rounds nor types it."""
-    grid, code = grid_of(value), "\n".join(chunk.code for chunk in work.code)
-    if not (code and grid.written and not grid.typed) or _ROUNDS.search(code):
+    if not (grid := grid_of(value)).written or grid.typed:
+        return grid
+    code = script.behind(name).code
+    if not code or _ROUNDS.search(code) or any("source(" in it.code for it in script.work.code):
         return grid
     digits = (f"{abs(number):.9e}".partition("e")[0] for number in grid.numbers[:20])
     typed = (text.replace(".", "").rstrip("0") in code.replace(".", "") for text in digits)
@@ -196,8 +209,11 @@ class _Marking:
                 cells = np.unique(cells.astype(str), return_inverse=True)[1] + own.cells.min()
             if cells.dtype != object and np.allclose(cells, own.cells, rtol=1e-9, atol=0):
                 return
+        # Any other text might name a function that the key would then call.
+        words = attempt.key.vocabulary | set(map(str, own.cells.flat if own else ()))
+        cells = choices.respelt(cells, words) if cells.dtype == object else cells
         is_same = own is not None and np.array_equal(cells, own.cells)
-        if not is_same and choices.is_plain(cells, attempt.key.words):
+        if cells.size and not is_same and (cells.dtype != object or words >= set(cells.flat)):
             kept[name] = cells.ravel(order="F")
 
     def _upstream(self, values: dict[str, Any], name: str) -> dict[str, Any]:
@@ -207,7 +223,7 @@ class _Marking:
         return self.attempt.chosen | self._upstream(self.accepted, name)
 
     def _slack(self, name: str) -> float:
-        is_ours_to_set = not self.attempt.answers[name].has_tolerance
+        is_ours_to_set = not self.attempt.answers[name].has_within
         return SOLVERS_SURELY if is_ours_to_set and self.attempt.is_iterative(name) else 0
 
     def _as_right(self, answer: KeyAnswer) -> GridMatch | None:
@@ -272,7 +288,7 @@ class _Marking:
             if cause in {habit.id for habit in habits}
         )
         replayed = (attempt.value(name, *start) for start in starts)
-        slack = 10 * self._slack(name)
+        slack = SOLVERS_AS_A_RULE if self._slack(name) else 0
         values = itertools.chain(replayed, repeated, converted)
         return next(
             filter(None, (attempt.match(name, v, slack=slack, coarse=True) for v in values)), None
@@ -301,7 +317,7 @@ class _Marking:
         worst, as_a_rule = (
             (SOLVERS_AT_WORST, SOLVERS_AS_A_RULE) if slack else (SOLVERS_AS_A_RULE, SOLVERS_SURELY)
         )
-        is_near = not answer.has_tolerance and bool(
+        is_near = not answer.has_within and bool(
             attempt.match(name, expected, slack=worst, coarse=True)
         )
         # A slip must come far nearer than the key itself does.
@@ -317,9 +333,13 @@ class _Marking:
         if findings.is_proven or (findings.found and not is_near):
             return self._stated(answer, findings)
         if not is_near:
-            return self._unexplained(answer, expected)
+            return self._unexplained(answer, expected, hunt.ran_out_of_time)
         is_close = attempt.match(name, expected, slack=as_a_rule, coarse=True)
-        is_suspect = may_be_exact or any(each.digits > _SUSPECT for each in findings.found)
+        is_suspect = (
+            may_be_exact
+            or hunt.ran_out_of_time
+            or any(each.digits > _SUSPECT for each in findings.found)
+        )
         return _CLOSE if is_close and not is_suspect else Judgement(hint=_NEARLY, doubtful=True)
 
     def _is_only_laid_out_otherwise(self, name: str, expected: AnswerGrid) -> bool:
@@ -342,6 +362,8 @@ class _Marking:
             earlier = known.get(cause.id, replace(cause, explanation="")).explanation
             known[cause.id] = replace(cause, explanation=f"{earlier} {cause.explanation}".strip())
         if all(cause.harmless for cause in causes):  # such as a tighter solver
+            if "close" in known and not self._is_within_rounding(answer.id):
+                return unexplained(_TOO_FAR)
             return Judgement(tuple(known), doubtful=not findings.is_proven)
         if answer.points:
             self.carried += (slip for finding in findings.found for slip in finding.slips)
@@ -354,7 +376,23 @@ class _Marking:
             known=known,
         )
 
-    def _unexplained(self, answer: KeyAnswer, expected: AnswerGrid) -> Judgement:
+    def _is_within_rounding(self, name: str) -> bool:
+        """0.034 is, where the key has rounded to 0.03. A probability is not, beside its class."""
+        expected = self.attempt.expected[name]
+        found = self.attempt.match(name, expected, slack=COARSEST_ROUNDING)
+        if (
+            found is None
+            or found
+            or not found.cells.size
+            or object in (found.cells.dtype, found.wanted.dtype)
+        ):
+            return bool(found)
+        step = 10.0 ** -expected.written[0] if expected.written and not expected.is_whole else 0
+        return np.allclose(found.cells, found.wanted, rtol=COARSEST_ROUNDING, atol=step / 2)
+
+    def _unexplained(
+        self, answer: KeyAnswer, expected: AnswerGrid, is_cut_short: bool
+    ) -> Judgement:
         given = self.attempt.grids[answer.id]
         if in_another_order(answer, given, expected):
             return unexplained("These are the expected entries, in another order or shape.")
@@ -362,6 +400,8 @@ class _Marking:
             return unexplained("It has another shape or type than the task asks for.")
         if share_a_centre(given, expected):
             return unexplained(_OTHER_WIDTH)
+        if is_cut_short:
+            return unexplained(_OUT_OF_TIME)
         return not_expected() if self._is_surely_wrong(answer) else unexplained(_UNKNOWN)
 
     def _is_surely_wrong(self, answer: KeyAnswer) -> bool:
@@ -370,6 +410,5 @@ class _Marking:
         is_settled = not any(earlier.doubtful for earlier in self.judgements.values())
         if not (given.cells.size == expected.cells.size == 1 and is_settled) or answer.has_within:
             return False
-        texts = (text for step in self.attempt.key.script.steps for text in step.usage.texts)
-        words = set(map(plain_text, (*self.attempt.key.words, *texts)))
+        words = set(map(plain_text, self.attempt.key.vocabulary))
         return (given.is_whole and expected.is_whole) or plain_text(given.cells[0]) in words

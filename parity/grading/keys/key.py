@@ -1,5 +1,6 @@
 """A key and its answers, as each task carries them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -45,6 +46,21 @@ class Key:
     pickers: Mapping[str, tuple[bool, int]] = field(default_factory=dict)
     folds: frozenset[str] = frozenset()
 
+    @property
+    def vocabulary(self) -> frozenset[str]:
+        """The data's words, and the texts in the key's code."""
+        return self.words.union(*(step.usage.texts for step in self.script.steps))
+
+    def defines(self, function: str) -> bool:
+        """Whether it is the instructor's own, in the key or in a helper."""
+        name = re.escape(function)
+        definition = re.compile(rf"\bdef +{name}\b|\b{name} *(<-|=) *(function\b|lambda\b|\\)")
+        helpers = (
+            text for file, text in self.files.items() if file.lower().endswith((".r", ".py"))
+        )
+        sources = (self.script.code, *(text.decode(errors="replace") for text in helpers))
+        return any(map(definition.search, sources))
+
     def builds_on(self, name: str) -> set[str]:
         """The other answers that this one is computed from."""
         steps = self.script.steps
@@ -55,7 +71,7 @@ class Key:
 class KeyAnswer(AnswerSpec):
     absolute: float = 0
     relative: float = 0
-    has_within: bool = False
+    has_within: bool = False  # then the instructor has said how near is near enough
     up_to: str = ""
     among: tuple[str | float, ...] = ()
     # The rest is learnt by running the key.
@@ -63,11 +79,6 @@ class KeyAnswer(AnswerSpec):
     is_ranked: bool = False  # the key sorts it, so its order counts whatever its labels say
     by_row: bool = False  # it may hold a value for each training or test row
     key: Key | None = None
-
-    @property
-    def has_tolerance(self) -> bool:
-        """The instructor has said how near is near enough, so the grader allows no more."""
-        return bool(self.absolute or self.relative)
 
     @property
     def optional_names(self) -> tuple[str, ...]:

@@ -27,8 +27,11 @@ _LEAST_PATIENCE = 5.0  # seconds, for an edited run
 _R_PATIENCE, _LEAST_R_PATIENCE = 8, 1.5  # times the whole key's time; seconds
 _MOST_ENTRIES = 20_000_000  # remembered, each outcome counting as a hundred more
 _R_CODE = {
-    name: Path(__file__).with_name(file).read_text(encoding="utf-8")
-    for name, file in (("helpers", "in_r.R"), ("resuming", "resuming.R"))
+    name: "".join((Path(__file__).parent / file).read_text(encoding="utf-8") for file in files)
+    for name, files in {
+        "helpers": ["in_r.R", "slips/methods.R"],
+        "resuming": ["resuming.R"],
+    }.items()
 }
 
 

@@ -73,6 +73,7 @@ class Hunt:
     slack: float
     is_near: bool  # then only a slip that gives all its digits tells
     cleared: frozenset[int]  # steps in which the student has shown no slip
+    ran_out_of_time: bool = False
 
     def search(self, starts: Sequence[Start]) -> FoundSlips:
         findings = self._search(starts)
@@ -115,13 +116,16 @@ class Hunt:
             if rank == Rank.ANY and attainable < (PROOF[rank] if best.found else _WORTH_A_SEARCH):
                 return best
             found += (finding for start in starts for finding in self._edited(start, slips))
+        self.ran_out_of_time = time.monotonic() > self._deadline
         is_hopeless = self.is_near or attempt.grids[name].is_whole or own < PROOF[Rank.ANY]
         self._deadline = min(attempt.deadline, began + _SECONDS)
         ways = [self._looked_up] + [self._in_pairs] * (not attempt.answers[name].is_random)
         for way in () if is_hopeless else ways:
             if not best_of(found).is_proven and time.monotonic() < self._deadline:
                 found += way(starts)
-        if own >= BEYOND_CHANCE and not self.is_near and not best_of(found).found:
+        if own >= BEYOND_CHANCE and not (
+            self.is_near or self.ran_out_of_time or best_of(found).found
+        ):
             attempt.in_vain.update(slip.edit.changes for slip in attempt.slips(name))
         return best_of(found)
 
@@ -196,7 +200,8 @@ class Hunt:
 
     def _edited(self, start: Start, slips: list[Slip], in_pairs: bool = False) -> list[FoundSlip]:
         def judge(values: dict[str, AnswerGrid]) -> Comparison:
-            found = self._match(values.get(self.name))
+            value = values.get(self.name)
+            found = None if _only_loses_names(value, unedited) else self._match(value)
             if found is None or (found and in_pairs and trial.tries == math.inf):
                 raise ParityError("it has another shape, or was found before")
             return found.comparison
@@ -247,6 +252,13 @@ class Hunt:
     def _evidence(self, name: str, found: GridMatch | None, right: AnswerGrid | None) -> float:
         answer, given = self.attempt.answers[name], self.attempt.grids[name]
         return evidence(answer, given, found, right) if found else 0
+
+
+def _only_loses_names(value: AnswerGrid | None, unedited: AnswerGrid | None) -> bool:
+    """Then it would fit the right numbers under any names."""
+    if value is None or unedited is None or any(value.labels) or not any(unedited.labels):
+        return False
+    return np.array_equal(value.cells, unedited.cells)
 
 
 def _without_noise(grid: AnswerGrid, right: AnswerGrid) -> AnswerGrid:

@@ -37,7 +37,7 @@ def general_edits(replays: Replays) -> list[Edit]:
 @functools.lru_cache(maxsize=1)
 def _all_slips(replays: Replays) -> list[Slip]:
     key = replays.key
-    general = [general_slip(edit, key.script.code) for edit in general_edits(replays)]
+    general = [general_slip(key, edit) for edit in general_edits(replays)]
     return [
         *(Slip(edit, KnownCause(edit.id, edit.note), Rank.LISTED) for edit in key.listed),
         *row_slips(key),

@@ -26,7 +26,7 @@ def _of_text(key: Key, formula: Syntax) -> Iterator[Slip]:
     """The edits that a formula in code gets as any other code does."""
     for edit in shape_edits(formula, key.script.code, "r"):
         changes = tuple(c._replace(text=_in_python(key, c.text)) for c in edit.changes)
-        yield general_slip(replace(edit, changes=changes), key.script.code)
+        yield general_slip(key, replace(edit, changes=changes))
     for part in (part for part in formula.walk() if part.kind == "name"):
         for other in other_columns(key, part.text):
             how = f"with the column {other} where another is meant"
@@ -100,7 +100,7 @@ def _of_terms(key: Key, right: Syntax) -> Iterator[Slip]:
                 )
             elif part.called and part.arguments:
                 inner = part.arguments[0].source(code)
-                yield with_cause(key, part, inner, without_step(part.called), Rank.USUAL)
+                yield with_cause(key, part, inner, without_step(key, part.called), Rank.USUAL)
     for found in _POWERS.finditer(code, right.start, right.end):
         powers = replace(right, kind="other", start=found.start(), end=found.end())
         text = f"{'poly' if in_r else '_key.methods.poly'}({found[1]}, {found[2]})"

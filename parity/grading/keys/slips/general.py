@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from parity.diagnosis.catalogue import KnownCause, catalogue
+from parity.grading.keys.key import Key
 from parity.grading.keys.slips.slip import Rank, Slip, comes_out
 from parity.replay.edits import Change, Edit
 from parity.replay.patterns import Rewrite, pair_of, rewrites_of
@@ -46,17 +47,17 @@ def other_methods() -> list[Rewrite]:
     ]
 
 
-def general_slip(edit: Edit, code: str) -> Slip:
+def general_slip(key: Key, edit: Edit) -> Slip:
     if edit.id in DETAILS:
         return Slip(edit, catalogue()["close"])
     if (name := edit.id.removeprefix(_METHOD)) != edit.id:
         return Slip(edit, comes_out("other_method", _methods()[name]["how"]))
     first = edit.changes[0] if edit.changes else Change(0, 0, "")
-    old = code[first.start : first.end]
+    old = key.script.code[first.start : first.end]
     if edit.id == "argument":
         return _of_argument(edit, first)
     if edit.id == "extra_step":
-        return Slip(edit, without_step(edit.omits))
+        return Slip(edit, without_step(key, edit.omits))
     if edit.id == "tolerance":
         return Slip(edit, catalogue()["close"], Rank.ANY)
     if edit.id == "number":
@@ -102,7 +103,9 @@ def _of_argument(edit: Edit, change: Change) -> Slip:
     return Slip(edit, comes_out("other_setting", how), rank, "value" if value else "default")
 
 
-def without_step(step: str) -> KnownCause:
+def without_step(key: Key, step: str) -> KnownCause:
+    if key.defines(step):
+        return comes_out("step_left_out", "if a step of the calculation is left out")
     if step in _OF_STEPS:
         return catalogue()[_OF_STEPS[step]]
     if step in ("factor", "as.factor", "C"):

@@ -42,13 +42,14 @@ def _of_chain(key: Key, node: Syntax) -> Iterator[Slip]:
         rest, text = chained[0], chained[0].source(key.script.code)
         steps.insert(0, chained[1])
         if len(steps) > 1:
-            how = f"if the steps {'(), '.join(steps[:-1])}() and {steps[-1]}() are left out"
+            named = f"the steps {'(), '.join(steps[:-1])}() and {steps[-1]}()"
+            how = f"if {'some steps' if any(map(key.defines, steps)) else named} are left out"
             yield slip(key, node, text, "step_left_out", how, Rank.ANY)
         elif steps[0] in _SELECTING:
             yield slip(key, node, text, "selection_left_out", _NO_SELECTION)
         else:
             rank = Rank.USUAL if steps[0] in _CLEANING else Rank.ANY
-            yield with_cause(key, node, text, without_step(steps[0]), rank)
+            yield with_cause(key, node, text, without_step(key, steps[0]), rank)
 
 
 def _chained(node: Syntax, in_r: bool) -> tuple[Syntax, str] | None:

@@ -61,7 +61,7 @@ def with_cause(key: Key, node: Syntax, text: str, cause: KnownCause, rank: Rank)
 
 
 def helper(key: Key, function: str, *arguments: str) -> str:
-    """A call of a function that both in_r.R and methods.py have."""
+    """A call of a function that both methods.R and methods.py have."""
     home = "." if key.script.language == "r" else "_key.methods."
     return f"{home}{function}({', '.join(arguments)})"
 
