@@ -105,8 +105,9 @@ def _grid(value: Any, script: StudentScript, name: str) -> AnswerGrid:
     """A median of 20.3 is no rounded mean of 20.28, if the script neither rounds nor types it."""
     if not (grid := grid_of(value)).written or grid.typed:
         return grid
-    code = script.behind(name).code
-    if not code or _ROUNDS.search(code) or any("source(" in it.code for it in script.work.code):
+    whole = "\n".join(chunk.code for chunk in script.work.code)
+    code = script.behind(name).code or whole
+    if not code or _ROUNDS.search(code) or "source(" in whole:
         return grid
     digits = (f"{abs(number):.9e}".partition("e")[0] for number in grid.numbers[:20])
     typed = (text.replace(".", "").rstrip("0") in code.replace(".", "") for text in digits)
