@@ -35,8 +35,11 @@ def numbered(prefix: str, count: int, start: int = 1) -> Labels:
     return pd.Index([f"{prefix}{number}" for number in range(start, start + count)])
 
 
-def as_matrix(x: MatrixLike, name: str = "x", *, prefix: str = "V") -> Matrix:
-    """A numeric, finite, non-empty matrix. An array's columns are called ``prefix`` 1, 2, ..."""
+def as_matrix(x: MatrixLike, name: str = "x", *, prefix: str = "V", gaps: bool = False) -> Matrix:
+    """A numeric, finite, non-empty matrix, which with ``gaps`` may have missing values.
+
+    An array's columns are called ``prefix`` 1, 2, ...
+    """
     values = as_floats(x, name)
     if values.ndim != 2:
         raise InputError(
@@ -54,8 +57,8 @@ def as_matrix(x: MatrixLike, name: str = "x", *, prefix: str = "V") -> Matrix:
     else:
         rows, columns = pd.RangeIndex(len(values)), numbered(prefix, values.shape[1])
         matrix = Matrix(values, rows, columns, labelled=False)
-    if not all_finite(values):
-        row, column = np.argwhere(~np.isfinite(values))[0]
+    if not all_finite(values) and (bad := np.isinf(values) if gaps else ~np.isfinite(values)).any():
+        row, column = np.argwhere(bad)[0]
         raise InputError(
             f"{name} has {_describe(values[row, column])} in row {matrix.rows[row]}, "
             f"column {matrix.columns[column]}"
@@ -257,7 +260,7 @@ def _holds_numbers(column: Any) -> bool:
 def _frame_as_floats(given: pd.DataFrame, name: str) -> Floats:
     if len(given) == 0:
         return np.empty(given.shape)
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in set(given.dtypes)):
+    if all(isinstance(it, np.dtype) and it.kind in "fiub" for it in set(given.dtypes.values)):
         return given.to_numpy(np.float64)
     for column, dtype in given.dtypes.items():
         if dtype.kind not in "fiub" and not _holds_numbers(given[column]):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -103,13 +102,10 @@ def _read(x: Any) -> Matrix:
     """Like ``as_matrix``, but a vector is one column, and values may be missing."""
     if isinstance(x, pd.Series):
         x = x.to_frame("V1" if x.name is None else x.name)
-    values = as_floats(x, "x")
-    values = values[:, None] if values.ndim == 1 else values
-    missing = np.isnan(values)
-    known: Any = np.where(missing, 0, values) if missing.any() else values
-    if isinstance(x, pd.DataFrame):
-        known = pd.DataFrame(known, index=x.index, columns=x.columns, copy=False)
-    return replace(as_matrix(known), values=values)
+    elif not isinstance(x, pd.DataFrame):
+        x = as_floats(x, "x")
+        x = x[:, None] if x.ndim == 1 else x
+    return as_matrix(x, gaps=True)
 
 
 def _option(given: Any, name: str, matrix: Matrix) -> bool | Floats:

@@ -62,11 +62,19 @@ class Influence:
         return 1 / (self._slack * ((df - 1 + studentised**2) / df) ** self._rank)
 
     def dfbeta(self) -> Floats:
-        x, inverse = weighted(self.x.values, self.weights), self.solution.inverse
-        return x[:, self.solution.kept] @ (inverse @ inverse.T) * self._left_out[:, None]
+        return self._changes(self._left_out, 1.0)
 
-    def errors_without_each(self) -> Floats:
-        return np.outer(self.sigma_without_each, self.solution.standard_errors(1.0))
+    @_quietly
+    def dfbetas(self) -> Floats:
+        errors = self.solution.standard_errors(1.0)
+        return self._changes(self._left_out / self.sigma_without_each, errors)
+
+    def _changes(self, by_row: Floats, units: Floats | float) -> Floats:
+        x, inverse = weighted(self.x.values, self.weights), self.solution.inverse
+        kept = x if self._rank == x.shape[1] else x[:, self.solution.kept]
+        changes = kept @ (inverse @ inverse.T / units)
+        changes *= by_row[:, None]
+        return changes
 
     @property
     def _rank(self) -> int:

@@ -182,12 +182,11 @@ class Regression(Result):
 
     def dfbeta(self) -> pd.DataFrame:
         """How far each row moves each coefficient."""
-        rows, kept = self.hatvalues.index, self._names[self._solution.kept]
-        return frame(self._influence().dfbeta(), rows, kept)
+        return self._by_row_and_coefficient(self._influence().dfbeta())
 
     def dfbetas(self) -> pd.DataFrame:
         """``dfbeta`` in standard errors."""
-        return self.dfbeta().div(self._influence().errors_without_each())
+        return self._by_row_and_coefficient(self._influence().dfbetas())
 
     def influence_measures(self) -> InfluenceMeasures:
         """The measures of influence in one table, and which of them pass R's limits."""
@@ -235,8 +234,14 @@ class Regression(Result):
         """``extract_aic`` for the models of a search."""
 
     def _by_weighted_row(self, values: Floats) -> "pd.Series[float]":
+        return series(values, self._weighted_rows())
+
+    def _by_row_and_coefficient(self, values: Floats) -> pd.DataFrame:
+        return frame(values, self._weighted_rows(), self._names[self._solution.kept])
+
+    def _weighted_rows(self) -> Labels:
         weights, rows = self._frame.weights, self._frame.rows
-        return series(values, rows if weights is None else rows[weights > 0])
+        return rows if weights is None else rows[weights > 0]
 
     def _new_rows(self, newdata: Any, offset: ByRow) -> tuple[ModelMatrix, Floats, Labels]:
         """The model matrix of new rows, their linear predictor, and their labels."""
