@@ -11,7 +11,7 @@ import itertools
 import sys
 import time
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +30,9 @@ from scripts.benchmark import (
     tables,
     threads,
 )
-from scripts.benchmark.rows import measure
-from scripts.benchmark.workload import select
+from scripts.benchmark.attempts import Measuring, attempt
+from scripts.benchmark.rows import Row, measure
+from scripts.benchmark.workload import Workload, select
 
 PAGE = Path(__file__).parents[2] / "docs" / "speed.md"
 SECTIONS = ("threads", "starts", "commands", "harness", "files", "explain", "diff")
@@ -45,27 +46,35 @@ def main() -> int:
     start, load = time.monotonic(), os.getloadavg()[0]
 
     warnings.simplefilter("ignore", FitWarning)  # they would break up the tables
+    failures: list[str] = []
+
+    def section(name: str, columns: tables.Columns, measuring: Measuring) -> list[Any]:
+        return _show(columns, attempt(name, measuring, failures) if name in sections else ())
+
+    def of_row(workload: Workload) -> Iterator[Row]:
+        peers = not options.no_peers
+        return attempt(workload.name, lambda: [measure(workload, with_peers=peers)], failures)
+
     with always_compiled():  # as in any process that has run for a second
-        rows = _show(
-            tables.ROWS, (measure(it, with_peers=not options.no_peers) for it in workloads)
-        )
-        gains = _show(tables.GAINS, threads.gains() if "threads" in sections else ())
+        rows = _show(tables.ROWS, itertools.chain.from_iterable(map(of_row, workloads)))
+        gains = section("threads", tables.GAINS, threads.gains)
     _show(tables.PEERS, [row for row in rows if row.peers])
     _show(tables.PROFILES, [row for row in rows if row.profile])
-    fresh = _show(tables.STARTS, starts.starts() if "starts" in sections else ())
-    durations = _show(tables.DURATIONS, commands.commands() if "commands" in sections else ())
-    durations += _show(tables.DURATIONS, commands.harness() if "harness" in sections else ())
-    durations += _show(tables.DURATIONS, growth.growth() if "harness" in sections else ())
-    durations += _show(tables.DURATIONS, explaining.explanations() if "explain" in sections else ())
-    durations += _show(tables.DURATIONS, diffing.diffs() if "diff" in sections else ())
-    races = _show(tables.RACES, files.races() if "files" in sections else ())
+    fresh = section("starts", tables.STARTS, starts.starts)
+    durations = section("commands", tables.DURATIONS, commands.commands)
+    durations += section("harness", tables.DURATIONS, commands.harness)
+    durations += section("harness", tables.DURATIONS, growth.growth)
+    durations += section("explain", tables.DURATIONS, explaining.explanations)
+    durations += section("diff", tables.DURATIONS, diffing.diffs)
+    races = section("files", tables.RACES, files.races)
 
     if options.write:
         minutes = (time.monotonic() - start) / 60
         run = {"Run": f"{minutes:.1f} minutes, from a load average of {load:.1f}"}
-        page.write(PAGE, rows, gains, durations, machine.describe() | run, races, fresh)
+        page.write(PAGE, rows, gains, durations, machine.describe() | run, races, fresh, failures)
     wrong = [f"{row.name}: {row.comparison}" for row in rows if not row.comparison]
     wrong += [f"{duration.name} failed" for duration in durations if not duration.succeeded]
+    wrong += [f"{name} could not be measured" for name in failures]
     print(*wrong, sep="\n", end="\n" * bool(wrong))
     return 1 if wrong else 0
 
@@ -88,11 +97,11 @@ def _options() -> argparse.Namespace:
 
 def _show(columns: tables.Columns, results: Iterable[Any]) -> list[Any]:
     """Print the results as they arrive, if there are any."""
-    probed, shown, kept = itertools.tee(results, 3)
+    start, (probed, shown, kept) = time.monotonic(), itertools.tee(results, 3)
     if next(probed, None):
         for line in tables.lines(columns, shown, first_width=50):
             print(line, flush=True)
-        print()
+        print(f"({time.monotonic() - start:.0f} s)\n")
     return list(kept)
 
 

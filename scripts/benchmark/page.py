@@ -28,6 +28,7 @@ def write(
     machine: Mapping[str, str],
     races: Sequence[Race] = (),
     starts: Sequence[Start] = (),
+    failures: Sequence[str] = (),
 ) -> None:
     headlines = [row for name in HEADLINES for row in rows if row.name == name]
     chart = page.with_suffix(".svg")
@@ -43,6 +44,7 @@ def write(
         rows=rows,
         headlines=headlines,
         starts=starts,
+        failures=failures,
         gains=gains,
         durations=durations,
         machine=machine,

@@ -49,6 +49,7 @@ HEADLINES = {
     "pcr, 10-fold, 5000 x 100": Target(20, 2, jobs.components("pcr")),
     "plsr, 10-fold, 5000 x 100": Target(5, 2, jobs.components("plsr")),
     "pcr, leave-one-out, Hitters": Target(20, 10, jobs.components("pcr")),
+    "pcr, 5 components, 1500 x 1000": Target(2),
     "prcomp, 20000 x 200": Target(5, 1, jobs.PRCOMP),
     "train, glmnet, cv, Hitters": Target(20),
 }

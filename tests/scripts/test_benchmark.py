@@ -12,6 +12,7 @@ import parity
 from parity.basics.errors import ParityError
 from pyimpl._threads import thread_count
 from scripts.benchmark import clock, commands, files, machine, page, probes, starts, threads
+from scripts.benchmark.attempts import attempt
 from scripts.benchmark.peers import calls, jobs, running
 from scripts.benchmark.peers.running import PeerTiming
 from scripts.benchmark.rows import Row, measure
@@ -88,6 +89,12 @@ def test_the_memory_of_three_copies_is_seen():
     assert probes.memory_over_input(lambda: np.tile(x, 3).sum(), {"x": x}) == approx(3, abs=0.3)
 
 
+def test_a_measurement_that_fails_keeps_the_earlier_ones_and_is_named():
+    failures = []
+    assert list(attempt("halves", lambda: (1 / n for n in (2, 0, 4)), failures)) == [0.5]
+    assert failures == ["halves"]
+
+
 def test_an_answer_that_depends_on_the_threads_is_caught():
     assert not threads.gain("count", thread_count).identical
 
@@ -102,7 +109,8 @@ def test_the_page_shows_the_run_with_its_shortfalls(tmp_path):
     start = starts.Start("`step`", 3.0, "Rscript", 2.0, most=None)
     rows = [slow, replace(LASSO, name="heavy", memory=2.5)]
 
-    page.write(tmp_path / "speed.md", rows, gains, durations, machine.describe(), [race], [start])
+    described = machine.describe()
+    page.write(tmp_path / "speed.md", rows, gains, durations, described, [race], [start], ["diff"])
 
     text = (tmp_path / "speed.md").read_text()
     assert "| glmnet, lasso, Hitters | 1000 | 1500 | 1.5 (2) | 5 (2) | 16.0 |  | R |" in text
@@ -112,5 +120,6 @@ def test_the_page_shows_the_run_with_its_shortfalls(tmp_path):
     assert "On 0 of 1 pairs" in text and "| two files | 2 | 1.5 | 0.5 |" in text
     assert "| `step` | 3 | Rscript, 2 s | 1.5 |" in text
     assert "The machine was busy" in text
+    assert "missing from the counts: diff." in text
     assert "| broken | 0.1 | 1 | no, it failed |" in text
     assert "glmnet, lasso, Hitters" in (tmp_path / "speed.svg").read_text()
