@@ -75,7 +75,7 @@ class Columns:
         values = read_only(np.require(x.T, requirements=["C", "A"]))
         coarse, scale = np.empty((0, 0), dtype=np.int16), np.zeros((2, p))
         if screened and p > n and x.size >= _LEAST_SCREENED_ENTRIES:
-            coarse = np.zeros((p, padded(n, 16)), dtype=np.int16)
+            coarse = np.zeros((p, padded(n, 32)), dtype=np.int16)
             preparing.coarsen(values, coarse, scale[1], scale[0])
         return cls(values, coarse, scale)
 
@@ -86,7 +86,7 @@ class Columns:
         return means, variances, _varying(self.values, True, shares)
 
     def for_kernels(self) -> Dense:
-        room = np.zeros(self.coarse.shape[1], np.float32)
+        room = np.zeros(self.coarse.shape[1], np.int16)
         return Dense(self.values, self.coarse, self.coarse_scale, room)
 
 

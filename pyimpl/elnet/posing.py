@@ -29,7 +29,7 @@ _MODELS: dict[tuple[str, bool], Any] = {
     ("binomial", False): layout.Binomial(),
     ("poisson", False): layout.Poisson(),
     ("multinomial", False): layout.Multinomial(),
-    ("multinomial", True): layout.GroupedMultinomial(),
+    ("multinomial", True): layout.GroupedMultinomial(layout.Gram(read_only(np.empty((0, 0))))),
 }
 _NO_ROWS = np.empty((1, 0, 0))
 
@@ -104,6 +104,14 @@ def pose_columns(
     if settings.modified_newton:
         terms[:, layout.CURVATURE] /= 4
     return Posed(model, columns.for_kernels(), terms, table, y_scale, null, nulldev)
+
+
+def with_gram(posed: Posed, x: Floats, weights: Floats, settings: Settings) -> Posed:
+    """A grouped multinomial problem, whose steps all share one Gram matrix."""
+    products, p = CrossProducts.of(x, np.empty((len(x), 0)), weights), x.shape[1]
+    restored, table = products.moments()[0] * (not settings.intercept), products.table
+    standardise_products(table, restored, posed.terms[0, layout.UNIT, :p], table)
+    return posed._replace(model=layout.GroupedMultinomial(layout.Gram(read_only(table[:p]))))
 
 
 def _least_squares_start(

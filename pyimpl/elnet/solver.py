@@ -15,7 +15,7 @@ from pyimpl.elnet.kernels import state as layout
 from pyimpl.elnet.kernels.schedule import solve_path
 from pyimpl.elnet.observations import Observations
 from pyimpl.elnet.path import Path, UnfittedError
-from pyimpl.elnet.posing import Posed, pose_columns, pose_gram
+from pyimpl.elnet.posing import Posed, pose_columns, pose_gram, with_gram
 from pyimpl.elnet.relaxing import relaxed_path
 from pyimpl.elnet.settings import Settings
 
@@ -118,6 +118,8 @@ class Solver:
         total = weights.sum()
         if not isinstance(self._design, CrossProducts):
             posed = pose_columns(self._design, self.observed, weights / total, held_out, settings)
+            if _steps_share_gram(self.x, settings):
+                posed = with_gram(posed, self.x, weights, settings)
         elif held_out is None:  # the products of all rows serve the folds too
             posed = pose_gram(self._design, settings, overwrite=False)
         else:
@@ -221,6 +223,14 @@ def _gram_pays(x: Any, settings: Settings) -> bool:
         return bool(p <= 4 * n)
     n_lambdas = settings.nlambda if settings.lambdas is None else len(settings.lambdas)
     return bool(p <= min(x.size / p / 1.5, 100 * n_lambdas, 20 * settings.control.pmax))
+
+
+def _steps_share_gram(x: Any, settings: Settings) -> bool:
+    """Of the Newton families, only the grouped multinomial keeps its weights from step to step."""
+    tall = isinstance(x, np.ndarray) and x.shape[0] >= x.shape[1]
+    return (
+        tall and settings.grouped and settings.family == "multinomial" and _gram_pays(x, settings)
+    )
 
 
 def _lambda_step(n: int, p: int, settings: Settings) -> float:

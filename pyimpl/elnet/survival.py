@@ -48,7 +48,8 @@ class Survival:
         centring = np.ones(len(weights))
         centring[[] if held_out is None else held_out] = 0.0
         centring /= np.bincount(self.strata, centring).clip(1)[self.strata]
-        return Cox(slots, deaths, totals, np.zeros((6, len(begins))), centring, efron)
+        sums = np.zeros((6, len(begins)))
+        return Cox(slots, deaths, totals, sums, centring, bool(begins[1:].any()), efron)
 
     def evaluate(
         self, links: Floats, weights: Floats, held_out: Ints | None = None, *, efron: bool
@@ -103,7 +104,7 @@ def as_survival(y: Any, *, like: Matrix | None = None) -> Survival:
     table = survival_table(y)
     if like is not None:
         check_rows(y, "y", like=like)
-    values = as_matrix(table.drop(columns="strata", errors="ignore"), "y").values
+    values = as_matrix(table.iloc[:, :-1] if "strata" in table else table, "y").values
     start = values[:, 0].copy() if values.shape[1] == 3 else np.zeros(len(values))
     stop, status = values[:, -2].copy(), values[:, -1].copy()
     if status.max() == 2 and status.min() >= 1:  # as Surv reads it: 2 is the event

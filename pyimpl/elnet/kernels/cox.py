@@ -67,6 +67,7 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
 
 @version(linearise, Cox)
 def _linearise(state: State, work: Work) -> None:
+    _sum_risks(work.model, work.rows[0])
     _differentiate(work.model, work.rows[0])
 
 
@@ -81,32 +82,31 @@ def losses_at(model: Cox, rows: Floats, links: Floats, losses: Floats) -> None:
     for point in range(len(links)):
         for i in range(links.shape[1]):
             rows[LINK, i] = links[point, i]
-        if point == len(links) - 1:
-            _differentiate(model, rows)
+        _sum_risks(model, rows)
         losses[point] = _loss(model, rows)
+    _differentiate(model, rows)
 
 
 @part
-def _sum_risks(model: Cox, rows: Floats) -> float:
-    """Set each row's risk, and their sums. Returns the weighted total of the deaths' links.
-
-    A link counts from its stratum's mean. R caps that in the risk, but not in the total.
-    """
-    slots, sums, total = model.slots, model.sums, 0.0
+def _sum_risks(model: Cox, rows: Floats) -> None:
+    """Set each row's risk, and their sums. A link counts from its stratum's mean."""
+    slots, sums = model.slots, model.sums
     for slot in range(sums.shape[1]):
         sums[AT_RISK, slot] = sums[DYING, slot] = sums[MEAN_LINK, slot] = 0.0
-    first = 0.0  # a sum in memory is slow, and most fits have one stratum
-    for i in range(slots.shape[1]):
-        if slots[2, i] == 0:
-            first += model.centring[i] * rows[LINK, i]
-        else:
+    if model.stratified:
+        for i in range(slots.shape[1]):
             sums[MEAN_LINK, slots[2, i]] += model.centring[i] * rows[LINK, i]
-    sums[MEAN_LINK, 0] = first
-    for i in range(slots.shape[1]):
-        rows[MEAN, i] = rows[LINK, i] - sums[MEAN_LINK, slots[2, i]]
+        for i in range(slots.shape[1]):
+            rows[MEAN, i] = rows[LINK, i] - sums[MEAN_LINK, slots[2, i]]
+    else:  # the same, in loops that vector instructions can take
+        mean = 0.0
+        for i in range(slots.shape[1]):
+            mean += model.centring[i] * rows[LINK, i]
+        for i in range(slots.shape[1]):
+            rows[MEAN, i] = rows[LINK, i] - mean
+        sums[MEAN_LINK, 0] = mean
     for i in range(rows.shape[1]):
         link = rows[MEAN, i]
-        total += rows[WEIGHT, i] * rows[RESPONSE, i] * link
         rows[MEAN, i] = rows[WEIGHT, i] * exp(max(-LARGEST_LOG_MEAN, min(link, _HIGHEST_LINK)))
     for i in range(slots.shape[1]):
         if model.deaths[slots[0, i]] >= 0.0:
@@ -118,7 +118,6 @@ def _sum_risks(model: Cox, rows: Floats) -> float:
     for slot in range(sums.shape[1] - 1, -1, -1):
         running = 0.0 if model.deaths[slot] < 0.0 else running + sums[AT_RISK, slot]
         sums[AT_RISK, slot] = running
-    return total
 
 
 @part
@@ -127,7 +126,6 @@ def _differentiate(model: Cox, rows: Floats) -> None:
     same optimum. Only a row's own death lowers it, by a term that depends on its stratum's
     mean link.
     """
-    _sum_risks(model, rows)
     sums, hazard, squares = model.sums, 0.0, 0.0
     for slot in range(sums.shape[1]):
         if model.deaths[slot] < 0.0:
@@ -154,7 +152,16 @@ def _differentiate(model: Cox, rows: Floats) -> None:
 
 @part
 def _loss(model: Cox, rows: Floats) -> float:
-    loss, sums = -_sum_risks(model, rows), model.sums
+    """From the sums of the risks. R caps a link in those, but not in the deaths' own total."""
+    loss, sums = 0.0, model.sums
+    for i in range(model.slots.shape[1]):
+        link = rows[LINK, i] - sums[MEAN_LINK, model.slots[2, i]]
+        loss -= rows[WEIGHT, i] * rows[RESPONSE, i] * link
+    if not model.efron:  # a loop that vector instructions can take
+        for slot in range(sums.shape[1]):
+            at_risk = sums[AT_RISK, slot] if model.deaths[slot] > 0.0 else 1.0
+            loss += model.death_weights[slot] * log(at_risk)
+        return loss
     for slot in range(sums.shape[1]):
         turns = _turns(model, slot)
         for turn in range(turns):

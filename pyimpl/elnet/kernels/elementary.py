@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from pyimpl._kernels import kernel
+from pyimpl.elnet.kernels.dispatch import small_part
 
 # log 2 in two parts. The first has so few bits that its multiples are exact.
 _LOG2_HIGH, _LOG2_LOW = 0.693145751953125, 1.4286068203094173e-06
@@ -19,9 +20,7 @@ def exp(x: float) -> float:
     """For ``abs(x)`` up to 708."""
     doublings = np.rint(x * (1 / math.log(2)))
     rest = (x - doublings * _LOG2_HIGH) - doublings * _LOG2_LOW
-    total = 0.0
-    for term in range(len(_EXP_SERIES)):
-        total = total * rest + _EXP_SERIES[term]
+    total = _polynomial(_EXP_SERIES, rest)
     exponent = np.int64(np.int32(doublings)) + _EXPONENT_BIAS
     return total * float(np.int64(exponent << _MANTISSA_BITS).view(np.float64))
 
@@ -33,7 +32,14 @@ def log(x: float) -> float:
     doublings = (bits - _ROOT_HALF_BITS) >> _MANTISSA_BITS
     rest = float(np.int64(bits - (doublings << _MANTISSA_BITS)).view(np.float64))
     ratio = (rest - 1.0) / (rest + 1.0)
-    total = 0.0
-    for term in range(len(_ATANH_SERIES)):
-        total = total * (ratio * ratio) + _ATANH_SERIES[term]
+    total = _polynomial(_ATANH_SERIES, ratio * ratio)
     return 2.0 * ratio * total + float(np.int32(doublings)) * math.log(2)
+
+
+@small_part
+def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
+    """A part, so that each step may be one fused instruction."""
+    total = coefficients[0]
+    for term in range(1, len(coefficients)):
+        total = total * x + coefficients[term]
+    return total

@@ -4,6 +4,7 @@ A class's MEAN is exp(LINK), and the first class's SPARE is the sum of those ove
 """
 
 from pyimpl._types import Floats
+from pyimpl.elnet.kernels.columns import apply_changes, find_gradients
 from pyimpl.elnet.kernels.dispatch import part, small_part, version
 from pyimpl.elnet.kernels.elementary import exp, log
 from pyimpl.elnet.kernels.likelihood import LEAST_PROBABILITY, clipped
@@ -11,6 +12,9 @@ from pyimpl.elnet.kernels.passes import descend, remember_slopes, slopes_moved, 
 from pyimpl.elnet.kernels.state import (
     ACTIVE,
     BETA,
+    BETA_BEFORE,
+    CHANGE,
+    GRADIENT,
     INTERCEPT,
     LINK,
     LOWER,
@@ -20,6 +24,7 @@ from pyimpl.elnet.kernels.state import (
     RESIDUAL,
     RESPONSE,
     RUNNING,
+    SLOPE,
     SPARE,
     STRONG,
     TARGET,
@@ -29,6 +34,7 @@ from pyimpl.elnet.kernels.state import (
     WEIGHT,
     WORKING_WEIGHT,
     Gaussian,
+    Gram,
     GroupedMultinomial,
     MultiGaussian,
     Multinomial,
@@ -93,7 +99,10 @@ def _step_all_classes(state: State, work: Work, first: bool) -> bool:
             settled = settled and total * total <= state.tolerance
     lasso, ridge = state.lasso, state.ridge
     state.lasso, state.ridge = lasso / bound, ridge / bound
-    descend(state, with_model(work, MultiGaussian()), STRONG)
+    if work.model.gram.matrix.size:
+        _descend_by_gram(state, with_model(work, MultiGaussian()), work.model.gram)
+    else:
+        descend(state, with_model(work, MultiGaussian()), STRONG)
     state.lasso, state.ridge = lasso, ridge
     for response in range(n_classes):
         own = rows[response]
@@ -106,6 +115,23 @@ def _step_all_classes(state: State, work: Work, first: bool) -> bool:
         settled = settled and not slopes_moved(state, work.terms[response], work.sets)
     _set_residuals(rows)
     return settled
+
+
+@part
+def _descend_by_gram(state: State, work: Work, gram: Gram) -> None:
+    """Read x only before and after the passes, however many they are."""
+    terms, totals, sets = work.terms, work.totals, work.sets
+    for position in range(state.n_strong):
+        k = sets[STRONG, position]
+        find_gradients(state, work, k)
+        for response in range(len(terms)):
+            terms[response, GRADIENT, k] = totals[SLOPE, response]
+    descend(state, Work(work.model, gram, terms, work.rows, totals, sets, work.stop), STRONG)
+    for position in range(state.n_active):
+        k = sets[ACTIVE, position]
+        for response in range(len(terms)):
+            totals[CHANGE, response] = terms[response, BETA, k] - terms[response, BETA_BEFORE, k]
+        apply_changes(state, work, k)
 
 
 @version(deviance_ratio, Multinomial, GroupedMultinomial)

@@ -1,5 +1,6 @@
 """Passes of coordinate descent for one response: from a Gram matrix, or from residuals."""
 
+import math
 from typing import Any
 
 from pyimpl._types import Floats
@@ -109,11 +110,9 @@ def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) ->
     shrinkage = 1.0 / (curvature + terms[PENALTY, k] * state.ridge)
     pull = gradient + curvature * old
     new = 0.0
-    if pull > threshold:
-        new = (pull - threshold) * shrinkage
+    if abs(pull) > threshold:  # a branch on the sign would often be mispredicted
+        new = (pull - math.copysign(threshold, pull)) * shrinkage
         new = terms[UPPER, k] if new > terms[UPPER, k] else new
-    elif pull < -threshold:
-        new = (pull + threshold) * shrinkage
         new = terms[LOWER, k] if new < terms[LOWER, k] else new
     if new == old:
         return 0.0
@@ -144,7 +143,7 @@ def run_pass(state: State, work: Work, which: int, count: int) -> None:
         c, d = sets[which, min(start + 2, last)], sets[which, min(start + 3, last)]
         ma, mb, mc, md = terms[CENTRE, a], terms[CENTRE, b], terms[CENTRE, c], terms[CENTRE, d]
         ua, ub, uc, ud = terms[UNIT, a], terms[UNIT, b], terms[UNIT, c], terms[UNIT, d]
-        ga = gb = gc = gd = aa = bb = cc = dd = ab = ac = ad = bc = bd = cd = 0.0
+        ga = gb = gc = gd = ab = ac = ad = bc = bd = cd = 0.0
         if min(start + 4, count) <= known:
             for i in range(x.shape[1]):
                 r = rows[RESIDUAL, i]
@@ -156,12 +155,17 @@ def run_pass(state: State, work: Work, which: int, count: int) -> None:
             for i in range(x.shape[1]):
                 xa, xb, xc, xd = x[a, i] - ma, x[b, i] - mb, x[c, i] - mc, x[d, i] - md
                 r, h = rows[RESIDUAL, i], rows[WORKING_WEIGHT, i]
-                ha, hb, hc, hd = h * xa, h * xb, h * xc, h * xd
+                ha, hb, hc = h * xa, h * xb, h * xc
                 ga, gb, gc, gd = ga + r * xa, gb + r * xb, gc + r * xc, gd + r * xd
-                aa, bb, cc, dd = aa + ha * xa, bb + hb * xb, cc + hc * xc, dd + hd * xd
                 ab, ac, ad = ab + ha * xb, ac + ha * xc, ad + ha * xd
                 bc, bd, cd = bc + hb * xc, bd + hb * xd, cd + hc * xd
-            if state.exact_curvature:
+            if state.exact_curvature and which == STRONG:  # a step's first pass
+                aa = bb = cc = dd = 0.0  # in the loop above, these would not fit in the registers
+                for i in range(x.shape[1]):
+                    xa, xb, xc, xd = x[a, i] - ma, x[b, i] - mb, x[c, i] - mc, x[d, i] - md
+                    h = rows[WORKING_WEIGHT, i]
+                    aa, bb = aa + h * xa * xa, bb + h * xb * xb
+                    cc, dd = cc + h * xc * xc, dd + h * xd * xd
                 terms[CURVATURE, a], terms[CURVATURE, b] = aa * ua * ua, bb * ub * ub
                 terms[CURVATURE, c], terms[CURVATURE, d] = cc * uc * uc, dd * ud * ud
             terms[with_a, b], terms[with_a, c], terms[with_a, d] = ab, ac, ad
@@ -175,12 +179,18 @@ def run_pass(state: State, work: Work, which: int, count: int) -> None:
             dc = uc * move(state, terms, sets, c, uc * (gc - da * ac - db * bc))
         if start + 3 <= last:
             dd = ud * move(state, terms, sets, d, ud * (gd - da * ad - db * bd - dc * cd))
-        if da != 0.0 or db != 0.0 or dc != 0.0 or dd != 0.0:
+        if da == 0.0 and db == 0.0 and dc == 0.0 and dd == 0.0:
+            continue
+        if keeps_link:  # inside the loop this test would become a masked store, which is slow
             for i in range(x.shape[1]):
                 shift = da * (x[a, i] - ma) + db * (x[b, i] - mb)
                 shift += dc * (x[c, i] - mc) + dd * (x[d, i] - md)
-                if keeps_link:
-                    rows[LINK, i] += shift
+                rows[RESIDUAL, i] -= rows[WORKING_WEIGHT, i] * shift
+                rows[LINK, i] += shift
+        else:
+            for i in range(x.shape[1]):
+                shift = da * (x[a, i] - ma) + db * (x[b, i] - mb)
+                shift += dc * (x[c, i] - mc) + dd * (x[d, i] - md)
                 rows[RESIDUAL, i] -= rows[WORKING_WEIGHT, i] * shift
     if state.moves_intercept:
         move_intercept(state, rows, work.totals, total_of(rows, RESIDUAL), 0.0)

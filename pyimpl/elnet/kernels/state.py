@@ -118,7 +118,7 @@ class Dense(NamedTuple):
     x: Floats  # read-only (p, n)
     coarse: NDArray[np.int16]  # (p, >= n), or empty if gradients are not screened
     coarse_scale: Floats  # (2, p): x is about coarse_scale[1] + coarse_scale[0] * coarse
-    shares: NDArray[np.float32]  # (>= n,): room for the residuals
+    shares: NDArray[np.int16]  # (>= n,): room for a coarse copy of the residuals
 
 
 class Sparse(NamedTuple):
@@ -151,7 +151,7 @@ class Multinomial(NamedTuple):
 
 
 class GroupedMultinomial(NamedTuple):
-    pass
+    gram: Gram  # for the passes within a step; empty where it would not pay
 
 
 class Cox(NamedTuple):
@@ -162,6 +162,7 @@ class Cox(NamedTuple):
     death_weights: Floats  # (n_slots,): their total
     sums: Floats  # (6, n_slots): room to work in
     centring: Floats  # (n,): each row's share in its stratum's mean link
+    stratified: bool
     efron: bool
 
 

@@ -31,7 +31,6 @@ from pyimpl.elnet.kernels.state import (
 )
 
 COARSE_LIMIT = 32767
-SINGLE_ROUNDING = 2.0**-23
 
 
 @part
@@ -124,20 +123,21 @@ def _pull_behind_bound(state: State, work: Work, k: int) -> float:
 @part
 def _bound_response(design: Dense, terms: Floats, rows: Floats) -> None:
     coarse, scale, shares = design.coarse, design.coarse_scale, design.shares
-    total, size = 0.0, 1e-300
+    total, squares = 0.0, 1e-300
     for i in range(rows.shape[1]):
         total += rows[RESIDUAL, i]
-        size += abs(rows[RESIDUAL, i])
+        squares += rows[RESIDUAL, i] * rows[RESIDUAL, i]
+    size = math.sqrt(squares) / (COARSE_LIMIT - 1)
     for i in range(rows.shape[1]):
         rows[MEASURED_RESIDUAL, i] = rows[RESIDUAL, i]
-        shares[i] = rows[RESIDUAL, i] / size
+        shares[i] = np.int32(np.rint(rows[RESIDUAL, i] / size))
     for k in range(len(coarse)):
-        product = np.float32(0.0)
+        product = np.int32(0)  # both vectors are about COARSE_LIMIT long, so it cannot overflow
         for i in range(coarse.shape[1]):
-            product += shares[i] * np.float32(coarse[k, i])
+            product = np.int32(product + shares[i] * coarse[k, i])
         terms[GRADIENT, k] = product
-    # In steps of the coarse copy: its own rounding, and the worst case of a single-precision sum.
-    slack = 1.0 + COARSE_LIMIT * SINGLE_ROUNDING * (rows.shape[1] + 2)
+    # Each vector's rounding is at most half a step in each row, and meets the other vector.
+    slack = COARSE_LIMIT * math.sqrt(rows.shape[1]) + rows.shape[1]
     for k in range(len(coarse)):
         step = scale[0, k] * size
         estimate = step * terms[GRADIENT, k] + (scale[1, k] - terms[CENTRE, k]) * total
