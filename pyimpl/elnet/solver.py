@@ -21,6 +21,7 @@ from pyimpl.elnet.settings import Settings
 
 FIRST_LAMBDA = 9.9e35  # R fits this, and reports another
 _LEAST_DENSITY_FOR_GRAM = 0.05
+_DIVERGED_RATIO = -0.01  # of deviance explained, which is never negative at an optimum
 
 
 class _Ending(NamedTuple):
@@ -173,7 +174,7 @@ class Solver:
             nulldev=float(posed.nulldev * problem.total_weight),
             npasses=int(state["passes"]) * _passes_counted(settings, n_responses),
             warning=warning,
-            doubt=_doubt(state, settings),
+            doubt=_doubt(state, settings, ratios[:count]),
         )
 
 
@@ -252,7 +253,12 @@ def _reported(lambdas: Floats, settings: Settings) -> Floats:
     return lambdas
 
 
-def _doubt(state: layout.State, settings: Settings) -> str | None:
+def _doubt(state: layout.State, settings: Settings, ratios: Floats) -> str | None:
+    if settings.family == "cox" and (worse := ratios < _DIVERGED_RATIO).any():
+        return (
+            f"the fit at lambda number {worse.argmax() + 1} has diverged, and is worse than none. "
+            "R's does too; use the larger lambdas only"
+        )
     if state["still_from"] and settings.family not in LEAST_SQUARES:
         return (
             f"the fit stands still at lambda number {state['still_from'] + 1}, as a limit of 0 "

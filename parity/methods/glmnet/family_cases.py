@@ -24,6 +24,7 @@ from parity.methods.glmnet.family_problems import (
     tables,
     thinned,
     two_responses,
+    wide_lifetimes,
 )
 from parity.methods.glmnet.problems import (
     BINOMIAL,
@@ -177,6 +178,11 @@ CASES = [
     case("mgaussian-wide-limits", two_responses("wide"), MGAUSSIAN | {"upper.limits": 0.2}),
     case("cox-nearly-perfect", _WIDE_LIFETIMES, COX | {"lambda.min.ratio": 0.003}),
     case("efron-diverges", lifetimes("wide", strata=True), EFRON),
+    case(  # a negative curvature throws coefficients against the limit opposite their pull
+        "efron-diverges-within-limits",
+        wide_lifetimes(54, tied=3),
+        EFRON | {"lower.limits": -0.5, "upper.limits": 0.5, "standardize": False},
+    ),
     case("multinomial-wide", classes("wide"), MULTINOMIAL),
     case("mgaussian-wide", two_responses("wide"), MGAUSSIAN),
     case("mgaussian-scaled", two_responses("swiss"), MGAUSSIAN | {"standardize.response": True}),
@@ -191,6 +197,11 @@ CASES = [
     *(
         case(f"sparse-{name}", thinned(data), {**family, "sparse": True, "weights": WEIGHTS})
         for name, data, family in EVERY_FAMILY
+    ),
+    case(  # R's dense fit drops rows of next to no working weight, and its sparse fit does not
+        "sparse-cox-nearly-perfect",
+        thinned(wide_lifetimes(6)),
+        COX | {"sparse": True, "lambda.min.ratio": 0.003},
     ),
     case("sparse-wide", thinned("wide"), {"sparse": True, "alpha": 0.5}),
     *(

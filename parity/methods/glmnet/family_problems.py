@@ -70,6 +70,17 @@ def lifetimes(name: str, *, late: bool = False, strata: bool = False) -> MakeDat
     return changed(name, y=response)
 
 
+def wide_lifetimes(seed: int, *, tied: int = 1) -> MakeData:
+    """Times that x can fit all but perfectly, of which so many at once are ``tied``."""
+
+    def problem() -> dict[str, Any]:
+        data = simulated(np.random.RandomState(seed), rows=36, columns=45)
+        time, status = np.ceil(data["y"].rank() / tied), np.arange(36) % 4 > 0
+        return {"x": data["x"], "y": pd.DataFrame({"time": time, "status": status + 0.0})}
+
+    return problem
+
+
 def thinned(problem: str | MakeData) -> MakeData:
     """With most of x set to zero."""
     return changed(problem, x=lambda x: x.where(x > x.quantile(0.7), 0.0))

@@ -10,7 +10,7 @@ import numpy as np
 from pyimpl._kernels import kernel
 from pyimpl._types import Floats
 from pyimpl.elnet.kernels.columns import find_gradients
-from pyimpl.elnet.kernels.dispatch import part, version
+from pyimpl.elnet.kernels.dispatch import part, varying, version
 from pyimpl.elnet.kernels.elementary import exp, log
 from pyimpl.elnet.kernels.likelihood import LARGEST_LOG_MEAN
 from pyimpl.elnet.kernels.passes import descend, with_model
@@ -27,6 +27,7 @@ from pyimpl.elnet.kernels.state import (
     WORKING_WEIGHT,
     Cox,
     Gaussian,
+    Sparse,
     State,
     Work,
 )
@@ -36,7 +37,7 @@ from pyimpl.elnet.kernels.steps import deviance_ratio, linearise, take_step
 # and are SPARED some of its hazard.
 AT_RISK, DYING, HAZARD, SQUARES, SPARED, MEAN_LINK = range(6)
 _HIGHEST_LINK = 30.0
-_LEAST_WORKING_WEIGHT = 1e-10  # below it, R takes a row's residual in a step to be 0
+_LEAST_WORKING_WEIGHT = 1e-10
 
 
 @version(take_step, Cox)
@@ -47,8 +48,7 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
     rows = work.rows[0]
     for i in range(rows.shape[1]):
         rows[SPARE, i], rows[MEASURED_RESIDUAL, i] = rows[LINK, i], rows[RESIDUAL, i]
-        if abs(rows[WORKING_WEIGHT, i]) < _LEAST_WORKING_WEIGHT:
-            rows[RESIDUAL, i] = 0.0
+    _drop_light_rows(state, work)
     descend(state, with_model(work, Gaussian()), STRONG)
     linearise(state, work)
     size = 0.0
@@ -63,6 +63,20 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
         if abs(work.totals[SLOPE, 0]) > state.tolerance:
             return False
     return True
+
+
+@varying
+def _drop_light_rows(state: State, work: Work) -> None:
+    """R takes a row's residual in a step to be 0 if its working weight is next to nothing."""
+    rows = work.rows[0]
+    for i in range(rows.shape[1]):
+        if abs(rows[WORKING_WEIGHT, i]) < _LEAST_WORKING_WEIGHT:
+            rows[RESIDUAL, i] = 0.0
+
+
+@version(_drop_light_rows, Sparse)
+def _keep_light_rows(state: State, work: Work) -> None:
+    """But not for a sparse x."""
 
 
 @version(linearise, Cox)

@@ -112,6 +112,7 @@ def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) ->
     new = 0.0
     if abs(pull) > threshold:  # a branch on the sign would often be mispredicted
         new = (pull - math.copysign(threshold, pull)) * shrinkage
+        # Either limit, whatever the pull: Efron's curvature can be negative.
         new = terms[UPPER, k] if new > terms[UPPER, k] else new
         new = terms[LOWER, k] if new < terms[LOWER, k] else new
     if new == old:

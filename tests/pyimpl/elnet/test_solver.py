@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from parity.methods.glmnet.family_problems import wide_lifetimes
 from pyimpl import FitWarning, cv_glmnet, glmnet
 from pyimpl._inputs import numbered
 from pyimpl.elnet import Observations, check_settings, designs, fit_path, solver
@@ -65,6 +66,19 @@ def test_gram_matrix_and_residuals_give_one_path(problem, seed, mode, alpha, int
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(solver, "_gram_pays", lambda *_: False)
         assert_same_path(glmnet(x, y, **options), reference)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_grouped_steps_are_the_same_by_gram_matrix(problem, monkeypatch, intercept):
+    x, y = problem(1, 60, 7)
+    classes = np.argsort(np.argsort(y)) // 20
+    options = {"family": "multinomial", "type_multinomial": "grouped", "intercept": intercept}
+    options |= {"weights": np.arange(60) % 4, "nlambda": 10, "lambda_min_ratio": 0.05}
+    reference = glmnet(x, classes, **options)
+    monkeypatch.setattr(solver, "_gram_pays", lambda *_: False)
+    candidate = glmnet(x, classes, **options)
+    assert candidate.npasses == reference.npasses
+    assert_allclose(candidate.coef(s=0), reference.coef(s=0), rtol=1e-8, atol=1e-9)
 
 
 @few
@@ -162,6 +176,13 @@ def test_a_path_that_diverges_ends_at_its_last_finite_point():
         fit = glmnet(x, y, family="poisson", lambda_=[1e12, 0])
     assert len(fit.lambda_) == 1
     assert np.isfinite(fit.coef()).all(axis=None)
+
+
+def test_a_cox_fit_that_diverges_within_its_limits_warns():
+    limits = {"lower_limits": -0.5, "upper_limits": 0.5, "standardize": False, "nlambda": 20}
+    with pytest.warns(FitWarning, match="has diverged, and is worse than none"):
+        fit = glmnet(**wide_lifetimes(54, tied=3)(), family="cox", cox_ties="efron", **limits)
+    assert fit.dev_ratio[-1] < -9
 
 
 def test_the_array_entrance_is_the_same_fit(hitters):
