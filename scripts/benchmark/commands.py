@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 import parity
-from parity.methods import names
 from scripts.benchmark import THREAD_VARIABLES
 from scripts.benchmark.clock import best_seconds
 
 _PARITY = Path(sys.executable).with_name("parity")
+_LARGE_METHODS = ("glmnet", "regsubsets", "lecture")
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,8 @@ def commands() -> Iterator[Duration]:
         yield run("`parity --help`", 0.3, _PARITY, "--help", repeats=5)
         yield run("`parity run`, the first ever, with compilation", 45, _PARITY, "run")
         yield run("`parity run`", 10, _PARITY, "run")
-        yield max(
-            (run(f"`parity run {m}`, the slowest method", 2, _PARITY, "run", m) for m in names()),
-            key=lambda duration: (not duration.succeeded, duration.seconds),
-        )
+        for method in _LARGE_METHODS:
+            yield run(f"`parity run {method}`", 2, _PARITY, "run", method)
 
 
 def _run(name: str, limit: float, command: tuple, environ: dict[str, str]) -> Duration:

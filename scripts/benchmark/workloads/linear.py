@@ -14,6 +14,7 @@ def hitters():
     return {"data": complete("Hitters").rename(columns={"Salary": "y"})}
 
 
+@functools.cache
 def table(rows, columns, factors=0):
     """The last ``factors`` columns are cut into factors of four levels."""
     made = simulated(np.random.RandomState(1), rows=rows, columns=columns)
