@@ -91,6 +91,7 @@ def pose_columns(
     else:
         if observed.survival is not None:
             model = observed.survival.risk_sets(shares, held_out, efron=settings.efron)
+            model = model._replace(offset=np.pad(offset[0], (0, table.shape[2] - n)))
             deviance = observed.survival.deviances(offset.T, shares, efron=settings.efron)[0]
             null = NullModel(np.zeros(1), survival.saturated_loss(model), deviance / 2)
         else:

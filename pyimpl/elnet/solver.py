@@ -218,7 +218,7 @@ def _gram_pays(x: Any, settings: Settings) -> bool:
     n, p = x.shape
     if x.size < _LEAST_DENSITY_FOR_GRAM * n * p:  # a sparse x's size counts its entries
         return False
-    if p > 40 * (settings.control.dfmax + 2):  # the path will end after a few passes
+    if p > 20 * (settings.control.dfmax + 2):  # the path will end after a few passes
         return False
     if p < 500:
         return bool(p <= 4 * n)
@@ -254,10 +254,10 @@ def _reported(lambdas: Floats, settings: Settings) -> Floats:
 
 
 def _doubt(state: layout.State, settings: Settings, ratios: Floats) -> str | None:
-    if settings.family == "cox" and (worse := ratios < _DIVERGED_RATIO).any():
+    if settings.family == "cox" and (wild := (ratios < _DIVERGED_RATIO) | (ratios > 1)).any():
         return (
-            f"the fit at lambda number {worse.argmax() + 1} has diverged, and is worse than none. "
-            "R's does too; use the larger lambdas only"
+            f"the fit at lambda number {wild.argmax() + 1} has diverged, as R's does: its "
+            "dev_ratio is not between 0 and 1. Use the larger lambdas only"
         )
     if state["still_from"] and settings.family not in LEAST_SQUARES:
         return (

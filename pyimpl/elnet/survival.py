@@ -49,7 +49,7 @@ class Survival:
         centring[[] if held_out is None else held_out] = 0.0
         centring /= np.bincount(self.strata, centring).clip(1)[self.strata]
         sums = np.zeros((6, len(begins)))
-        return Cox(slots, deaths, totals, sums, centring, bool(begins[1:].any()), efron)
+        return Cox(slots, deaths, totals, sums, centring, np.empty(0), begins[1:].any(), efron)
 
     def evaluate(
         self, links: Floats, weights: Floats, held_out: Ints | None = None, *, efron: bool

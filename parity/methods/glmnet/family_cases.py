@@ -177,6 +177,7 @@ CASES = [
     ),
     case("mgaussian-wide-limits", two_responses("wide"), MGAUSSIAN | {"upper.limits": 0.2}),
     case("cox-nearly-perfect", _WIDE_LIFETIMES, COX | {"lambda.min.ratio": 0.003}),
+    case("cox-runs-away-and-restarts", wide_lifetimes(54), COX | {"lambda.min.ratio": 0.0005}),
     case("efron-diverges", lifetimes("wide", strata=True), EFRON),
     case(  # a negative curvature throws coefficients against the limit opposite their pull
         "efron-diverges-within-limits",

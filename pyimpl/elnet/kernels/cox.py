@@ -3,8 +3,6 @@
 Every sum over a risk set is a difference of two running sums over the slots of ``Cox``.
 """
 
-import math
-
 import numpy as np
 
 from pyimpl._kernels import kernel
@@ -13,8 +11,11 @@ from pyimpl.elnet.kernels.columns import find_gradients
 from pyimpl.elnet.kernels.dispatch import part, varying, version
 from pyimpl.elnet.kernels.elementary import exp, log
 from pyimpl.elnet.kernels.likelihood import LARGEST_LOG_MEAN
-from pyimpl.elnet.kernels.passes import descend, with_model
+from pyimpl.elnet.kernels.passes import descend, update_link, with_model
 from pyimpl.elnet.kernels.state import (
+    ACTIVE,
+    BETA,
+    CENTRE,
     LINK,
     MEAN,
     MEASURED_RESIDUAL,
@@ -23,6 +24,8 @@ from pyimpl.elnet.kernels.state import (
     SLOPE,
     SPARE,
     STRONG,
+    UNIT,
+    UNLINKED,
     WEIGHT,
     WORKING_WEIGHT,
     Cox,
@@ -50,12 +53,19 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
         rows[SPARE, i], rows[MEASURED_RESIDUAL, i] = rows[LINK, i], rows[RESIDUAL, i]
     _drop_light_rows(state, work)
     descend(state, with_model(work, Gaussian()), STRONG)
+    near = True
+    for i in range(rows.shape[1]):
+        near &= (abs(rows[LINK, i]) < _HIGHEST_LINK) & (abs(rows[SPARE, i]) < _HIGHEST_LINK)
+    # R makes the link afresh at every step. That matters only past the cap, where a fit can run
+    # away until its weights overflow, which sets every slope to 0, and then start again.
+    if not near:
+        for i in range(rows.shape[1]):
+            rows[LINK, i] = work.model.offset[i]
+        _add_all_slopes(state, work)
     linearise(state, work)
     size = 0.0
     for i in range(rows.shape[1]):
         size += (rows[MEASURED_RESIDUAL, i] - rows[RESIDUAL, i]) * (rows[LINK, i] - rows[SPARE, i])
-    if math.isnan(size):  # R spends all its passes on a fit that has diverged
-        state.passes = max(state.passes, state.maxit + 1)
     if not abs(size) < state.thresh:
         return False
     for position in range(state.n_strong if state.lasso + state.ridge == 0.0 else 0):
@@ -67,16 +77,38 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
 
 @varying
 def _drop_light_rows(state: State, work: Work) -> None:
-    """R takes a row's residual in a step to be 0 if its working weight is next to nothing."""
+    """R divides each residual by its working weight, and multiplies it again. That leaves 0 if the
+    weight is next to nothing, and NaN if it has overflowed.
+    """
     rows = work.rows[0]
     for i in range(rows.shape[1]):
-        if abs(rows[WORKING_WEIGHT, i]) < _LEAST_WORKING_WEIGHT:
-            rows[RESIDUAL, i] = 0.0
+        weight = abs(rows[WORKING_WEIGHT, i])
+        kept = rows[RESIDUAL, i] if weight < np.inf else np.nan
+        rows[RESIDUAL, i] = 0.0 if weight < _LEAST_WORKING_WEIGHT else kept
 
 
 @version(_drop_light_rows, Sparse)
 def _keep_light_rows(state: State, work: Work) -> None:
     """But not for a sparse x."""
+
+
+@varying
+def _add_all_slopes(state: State, work: Work) -> None:
+    x, terms, rows = work.design.x, work.terms[0], work.rows[0]
+    for position in range(state.n_active):
+        k = work.sets[ACTIVE, position]
+        slope, centre = terms[BETA, k] * terms[UNIT, k], terms[CENTRE, k]
+        for i in range(x.shape[1]):
+            rows[LINK, i] += slope * (x[k, i] - centre)
+
+
+@version(_add_all_slopes, Sparse)
+def _add_all_sparse_slopes(state: State, work: Work) -> None:
+    terms = work.terms[0]
+    for position in range(state.n_active):
+        k = work.sets[ACTIVE, position]
+        terms[UNLINKED, k] = terms[BETA, k] * terms[UNIT, k]
+    update_link(state, with_model(work, Gaussian()))
 
 
 @version(linearise, Cox)

@@ -162,6 +162,7 @@ class Cox(NamedTuple):
     death_weights: Floats  # (n_slots,): their total
     sums: Floats  # (6, n_slots): room to work in
     centring: Floats  # (n,): each row's share in its stratum's mean link
+    offset: Floats  # (>= n,); the solver's only
     stratified: bool
     efron: bool
 

@@ -180,7 +180,7 @@ def test_a_path_that_diverges_ends_at_its_last_finite_point():
 
 def test_a_cox_fit_that_diverges_within_its_limits_warns():
     limits = {"lower_limits": -0.5, "upper_limits": 0.5, "standardize": False, "nlambda": 20}
-    with pytest.warns(FitWarning, match="has diverged, and is worse than none"):
+    with pytest.warns(FitWarning, match="dev_ratio is not between 0 and 1"):
         fit = glmnet(**wide_lifetimes(54, tied=3)(), family="cox", cox_ties="efron", **limits)
     assert fit.dev_ratio[-1] < -9
 
