@@ -39,6 +39,7 @@ HEADLINES = {
     "glmnet, sparse, 5000 x 2000": Target(2, 2, jobs.sparse("gaussian")),
     "glmnet, sparse binomial, 8000 x 800": Target(2, 2, jobs.sparse("binomial")),
     "glmnet, relaxed, 3000 x 120": Target(10),
+    "glmnet, relaxed binomial, 2000 x 50": Target(10),
     "glmnet, ridge, 100 x 20000": Target(2),
     "glmnet, dfmax 5, 5000 x 400": Target(2),
     "regsubsets, Hitters, by formula": Target(2),

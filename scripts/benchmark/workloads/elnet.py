@@ -130,8 +130,15 @@ WORKLOADS = [
             "grouped multinomial": {"family": "multinomial", "type.multinomial": "grouped"},
             "mgaussian": {"family": "mgaussian"},
             "cox": {"family": "cox", "cox.ties": "breslow"},
+            "cox by Efron": {"family": "cox", "cox.ties": "efron"},
             "relaxed": {"family": "gaussian", "relax": True},
         }.items()
+    ),
+    path(
+        "relaxed binomial, 2000 x 50",
+        simulated(2000, 50, "binomial"),
+        family="binomial",
+        relax=True,
     ),
     path("sparse, 5000 x 2000", sparse(5000, 2000, 0.01)),
     path("sparse binomial, 8000 x 800", sparse(8000, 800, 0.02, "binomial"), family="binomial"),
