@@ -2,10 +2,11 @@
 
 import functools
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from parity.comparison.tolerances import SOLVERS_SURELY
 from parity.grading.keys import choices
 from parity.grading.keys.agreement import GridMatch, match
 from parity.grading.keys.evidence import share_step
@@ -25,6 +26,8 @@ from parity.replay.program import Variant
 _LOCATING = {"which", "which.min", "which.max", "order", "argmin", "argmax", "argsort", "where"}
 _DIFFER_IN_DETAIL = {"lda", "qda", "naiveBayes", "GaussianNB"}
 _DIFFER_IN_DETAIL |= {"LinearDiscriminantAnalysis", "QuadraticDiscriminantAnalysis"}
+_QUANTILES = {1.96, 1.645, 2.576}
+_LEAST_N = 5
 _SECONDS = 60.0  # for all the searches of one student
 
 
@@ -109,6 +112,27 @@ class Attempt:
             return []
         edits = [edit for edit in general_edits(self.replays) if edit.id in DETAILS]
         return self.edited_values(name, Start(given), edits)
+
+    def quantile_blur(self, name: str) -> float:
+        """How far a slip's value may be off, where the student also takes 1.96 for a quantile."""
+        return SOLVERS_SURELY * (not _QUANTILES.isdisjoint(self.script.behind(name).numbers))
+
+    def with_counts(self, name: str, wrong: Iterable[str]) -> Iterator[AnswerGrid]:
+        """As a formula of the student's own would give it, with one of these wrong counts as n."""
+        right = self.expected.get(name)
+        for other in wrong if right and right.is_numeric and not right.is_whole else ():
+            sides = self.grids[other], self.expected.get(other)
+            counts = [it.cells[0] for it in sides if it and it.is_whole and it.cells.size == 1]
+            if (
+                right
+                and len(counts) == 2
+                and min(counts) >= _LEAST_N
+                and self.script.uses(name, other)
+            ):
+                ratio = counts[0] / counts[1]
+                yield from (
+                    replace(right, cells=right.cells * ratio**p) for p in (0.5, -0.5, 1, -1)
+                )
 
     def _reaches(self, edit: Edit, name: str) -> bool:
         return not steps_of(self.key, edit).isdisjoint(self.key.needs[name])

@@ -29,8 +29,10 @@ class FoundSlip:
     rank: Rank
     digits: float  # that vouch for it, in this answer and in the others that it explains
     explains: int = 0  # other wrong answers
-    spoils: int = 0  # answers that the student has right
+    spoils: frozenset[str] = frozenset()  # answers that the student has right
+    spoils_its_source: bool = False  # this answer is computed from one of those
     is_near_miss: bool = False  # it matches only as nearly as another solver might
+    is_paid_for: bool = False  # it also gives an earlier wrong answer
 
     @property
     def is_hinted(self) -> bool:
@@ -42,6 +44,9 @@ class FoundSlip:
 
     @property
     def may_be_told(self) -> bool:
+        is_refuted = self.spoils_its_source or (self.spoils and self.rank == Rank.ANY)
+        if is_refuted and self.rank != Rank.LISTED and not self.is_hinted:
+            return False  # it lies in a step that the student has shown to be right
         if self.is_vague and self.rank == Rank.ANY and not self.is_hinted:
             return self.reaches(PROOF)
         return replace(self, digits=self.digits + _FOR_A_HINT * self.is_hinted).reaches(MENTION)
@@ -66,7 +71,7 @@ def _standing(finding: FoundSlip) -> tuple[object, ...]:
         not is_proven,
         -finding.explains,
         finding.is_vague and not finding.is_hinted,
-        finding.spoils > 0,
+        bool(finding.spoils),
         len(finding.slips) > 1,
         finding.rank,
         not finding.is_hinted,

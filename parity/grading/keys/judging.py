@@ -273,7 +273,7 @@ class _Marking:
     def _as_following(self, name: str) -> GridMatch | None:
         attempt, starts = self.attempt, self._earlier_work(name)
         habits = [cause for cause in self.habits if cause.id not in VAGUE]
-        if not (starts or self.habits):
+        if not (starts or self.habits or self.wrong):
             return None
         bases, code = [*starts[:1], Start(self._right_work(name))], attempt.key.script.code
         renamed = {slip.renaming(code) for slip in self.carried} - {None}
@@ -289,8 +289,10 @@ class _Marking:
             if cause in {habit.id for habit in habits}
         )
         replayed = (attempt.value(name, *start) for start in starts)
-        slack = SOLVERS_AS_A_RULE if self._slack(name) else 0
-        values = itertools.chain(replayed, repeated, converted)
+        slack = SOLVERS_AS_A_RULE if self._slack(name) else attempt.quantile_blur(name)
+        values = itertools.chain(
+            replayed, repeated, converted, attempt.with_counts(name, self.wrong)
+        )
         return next(
             filter(None, (attempt.match(name, v, slack=slack, coarse=True) for v in values)), None
         )
@@ -322,10 +324,11 @@ class _Marking:
             attempt.match(name, expected, slack=worst, coarse=True)
         )
         # A slip must come far nearer than the key itself does.
-        allowed = min(
-            SOLVERS_AT_WORST if slack else 0, nearest.gap / 20 if nearest else SOLVERS_AS_A_RULE
+        blur = SOLVERS_AT_WORST if slack else attempt.quantile_blur(name)
+        allowed = min(blur, nearest.gap / 20 if nearest else SOLVERS_AS_A_RULE)
+        hunt = Hunt(
+            attempt, name, self.pending, self.wrong, allowed, is_near, frozenset(self.cleared)
         )
-        hunt = Hunt(attempt, name, self.pending, allowed, is_near, frozenset(self.cleared))
         try:
             findings = hunt.search([*self._earlier_work(name)[:1], Start(self._right_work(name))])
         except Exception as error:  # a value that is near keeps its points
@@ -369,6 +372,8 @@ class _Marking:
         if answer.points:
             self.carried += (slip for finding in findings.found for slip in finding.slips)
             self.habits += causes
+        if findings.is_proven and findings.found[0].is_paid_for:
+            return self._following(answer)
         return Judgement(
             tuple(known),
             proven=findings.is_proven,

@@ -6,7 +6,7 @@ figure that is looked up, and then two edits at once. A round that proves a caus
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -70,6 +70,7 @@ class Hunt:
     attempt: Attempt
     name: str
     pending: Sequence[str]  # the answers that are yet to be judged
+    paid: Collection[str]  # the earlier wrong ones
     slack: float
     is_near: bool  # then only a slip that gives all its digits tells
     cleared: frozenset[int]  # steps in which the student has shown no slip
@@ -135,7 +136,9 @@ class Hunt:
         return [slip for slip in slips if slip.edit.changes not in self.attempt.in_vain]
 
     def _in_pairs(self, starts: Sequence[Start]) -> list[FoundSlip]:
-        likely = [slip for slip in self._untried() if slip.rank != Rank.ANY or slip.is_hinted]
+        """Two vague edits may make up any formula, so they are left out."""
+        plain = (slip for slip in self._untried() if not slip.is_vague)
+        likely = [slip for slip in plain if slip.rank != Rank.ANY or slip.is_hinted]
         return self._edited(starts[0], likely, in_pairs=True)
 
     def _rounds(self, is_telling: bool) -> Iterator[list[Slip]]:
@@ -228,23 +231,32 @@ class Hunt:
         start: Start,
         unedited: AnswerGrid | None,
     ) -> FoundSlip:
-        attempt, expected = self.attempt, self.attempt.expected
-        digits = self._evidence(self.name, self._match(values[self.name]), unedited)
+        attempt, builds_on = self.attempt, self.attempt.key.builds_on
         edits = (*start.edits, *(slip.edit for slip in slips))
-        everything, explains, spoils = attempt.all_values(attempt.chosen, edits), 0, 0
-        for other in (other for other in attempt.computed if other != self.name):
-            found = attempt.match(other, everything.get(other), slack=self.slack, coarse=True)
-            if attempt.match(other, expected.get(other), slack=self.slack, coarse=True):
-                spoils += not found
-            elif found and other in self.pending:
-                explains += 1
-                # What is merely computed from this answer is no further evidence.
-                if self.name not in attempt.key.builds_on(other):
-                    before = attempt.all_values(attempt.chosen, start.edits).get(other)
-                    digits += self._evidence(other, found, before)
-        causes = tuple({slip.cause.explanation: slip.cause for slip in slips}.values())
-        rank, is_near_miss = max(slip.rank for slip in slips), self._only_nears(values[self.name])
-        return FoundSlip(causes, slips, rank, digits, explains, spoils, is_near_miss)
+        before, after = (attempt.all_values(attempt.chosen, it) for it in (start.edits, edits))
+
+        def given_by(replayed: Mapping[str, AnswerGrid]) -> dict[str, GridMatch]:
+            others = (other for other in attempt.computed if other != self.name)
+            allowed = {"slack": self.slack, "coarse": True}
+            return {n: it for n in others if (it := attempt.match(n, replayed.get(n), **allowed))}
+
+        right, edited = given_by(attempt.expected), given_by(after)
+        gains = {n: self._evidence(n, edited[n], before.get(n)) for n in edited.keys() - right}
+        explained, spoilt = gains.keys() & self.pending, frozenset(right.keys() - edited)
+        digits = self._evidence(self.name, self._match(values[self.name]), unedited)
+        # What is merely computed from this answer is no further evidence.
+        digits += sum(gains[other] for other in explained if self.name not in builds_on(other))
+        return FoundSlip(
+            tuple({slip.cause.explanation: slip.cause for slip in slips}.values()),
+            slips,
+            max(slip.rank for slip in slips),
+            digits,
+            explains=len(explained),
+            spoils=spoilt,
+            spoils_its_source=not spoilt.isdisjoint(builds_on(self.name)),
+            is_near_miss=self._only_nears(values[self.name]),
+            is_paid_for=any(gains.get(other, 0) >= PROOF[Rank.USUAL] for other in self.paid),
+        )
 
     def _only_nears(self, value: AnswerGrid) -> bool:
         return not (value.is_whole or replace(self, slack=0)._match(value))

@@ -8,7 +8,8 @@ among those that the student had at hand, and turns out to be the sd of all the 
 
 import math
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from parity.grading.keys.agreement import GridMatch
 from parity.grading.keys.attempt import Attempt, Start
 from parity.grading.keys.figures import Figures, numbers_in
 from parity.grading.keys.grids import AnswerGrid
+from parity.grading.keys.key import Key
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.syntax import Syntax
 
@@ -64,26 +66,41 @@ def stand_ins(
         return float(found.wanted.flat[worst]) if found is not None and fits else math.nan
 
     own = numbers_in(attempt, name, start)
-    searches = {node: secant(number, before, target) for node, number in own.items()}
-    tries, solved = {node: next(search) for node, search in searches.items()}, {}
+    searches = {piece: secant(own[piece[0]], before, target) for piece in _pieces(key, own)}
+    tries, solved = {piece: next(search) for piece, search in searches.items()}, {}
     while tries and time.monotonic() < deadline:
-        edits = [slip(key, node, f"({x!r})", "close").edit for node, x in tries.items()]
-        for node, value in zip([*tries], attempt.edited_values(name, start, edits), strict=True):
+        edits = [_put(key, piece, x, "with another number").edit for piece, x in tries.items()]
+        for piece, value in zip([*tries], attempt.edited_values(name, start, edits), strict=True):
             try:
-                tries[node] = searches[node].send(entry(value))
+                tries[piece] = searches[piece].send(entry(value))
             except StopIteration as end:
-                del tries[node]
-                solved[node] = end.value
+                del tries[piece]
+                solved[piece] = end.value
+    parents = key.script.nodes()
     named = (
-        (order, node, number, how)
-        for node, needed in solved.items()
+        (order, piece, number, how)
+        for piece, needed in solved.items()
         if math.isfinite(needed)
-        for order, number, how in _names(own[node], needed, figures, key.script.nodes()[node])
+        for order, number, how in _names(own[piece[0]], needed, figures, parents[piece[0]])
     )
-    return [
-        slip(key, node, f"({number!r})", "other_figure", how, Rank.SOUGHT)
-        for _, node, number, how in sorted(named, key=lambda each: each[0])
-    ]
+    return [_put(key, *each[1:]) for each in sorted(named, key=lambda each: each[0])]
+
+
+def _pieces(key: Key, nodes: Iterable[Syntax]) -> list[tuple[Syntax, ...]]:
+    """Each alone, and then together with its repeats in one statement."""
+    alike: dict[tuple[int, str], list[Syntax]] = {}
+    for node in (nodes := list(nodes)):
+        alike.setdefault((key.script.step_at(node.start), node.source(key.script.code)), []).append(
+            node
+        )
+    repeated = (tuple(it) for it in alike.values() if len(it) > 1 and it[0].kind != "number")
+    return [*((node,) for node in nodes), *repeated]
+
+
+def _put(key: Key, piece: tuple[Syntax, ...], number: float, how: str) -> Slip:
+    slips = [slip(key, node, f"({number!r})", "other_figure", how, Rank.SOUGHT) for node in piece]
+    changes = tuple(change for each in slips for change in each.edit.changes)
+    return replace(slips[0], edit=replace(slips[0].edit, changes=changes))
 
 
 def secant(x: float, y: float, target: float) -> Generator[float, float, float]:

@@ -106,6 +106,9 @@ def _of_interval(ends: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
 def _of_rates(right: AnswerGrid, tables: Iterable[AnswerGrid]) -> Iterator[tuple[str, np.ndarray]]:
     """A rate of a two-by-two table, such as the sensitivity, has look-alikes. So has a ratio."""
     counts = {t.cells.tobytes(): t.cells for t in tables if t.is_whole and t.cells.shape == (2, 2)}
+    for own in counts.values() if right.cells.shape == (1,) and 0.5 < right.cells[0] < 1 else ():
+        for axis in 0, 1:
+            yield "mean_of_two_rates", np.mean(np.diag(own) / own.sum(axis), keepdims=True)
     for table in (each for own in counts.values() for each in _turnings(own)):
         risks, shares = table[:, 0] / table.sum(axis=1), table[:, 0] / table[:, 0].sum()
         (a, b), (c, d) = table
@@ -117,7 +120,11 @@ def _of_rates(right: AnswerGrid, tables: Iterable[AnswerGrid]) -> Iterator[tuple
             yield "odds_ratio_for_risk_ratio", np.array([a * d / (b * c)])
             yield "risk_of_other_outcome", (1 - risks[:1]) / (1 - risks[1])
             yield "other_margin", shares[:1] / (b / (b + d))
+            yield "other_margin", shares[:1] / shares[1]
             yield "difference_for_ratio", risks[:1] - risks[1]
+        elif _are_equal(right.cells, risks[:1] - risks[1]):
+            yield "other_margin", shares[:1] - shares[1]
+            yield "other_margin", shares[:1] - b / (b + d)
         elif _are_equal(right.cells, np.array([a * d / (b * c)])):
             yield "risk_ratio_for_odds_ratio", risks[:1] / risks[1]
             yield "fishers_odds_ratio", np.array([_conditional_odds_ratio(table)])

@@ -66,9 +66,12 @@ def _of_formula(key: Key, formula: Syntax) -> Iterator[Slip]:
         wrapped = (term.source(code) for term in alone if term.arguments[0].text == name)
         for text in dict.fromkeys([name, *wrapped]):
             yield slip(key, right, text, "model_terms", how, Rank.ANY)
-    if left.kind == right.kind == "name":
+    if right.kind in ("name", "call") or right.text in ("[", "$"):
+        y, x = left.source(code), right.source(code)
         how = "if the response and the predictor change places"
-        yield slip(key, formula, f"{right.text} ~ {left.text}", "response_swapped", how)
+        yield slip(key, formula, f"{x} ~ {y}", "response_swapped", how)
+        how = "if the response is its own predictor, as when a lag does not shift it"
+        yield slip(key, right, f"I({y})", "response_swapped", how)
     tables = sorted(key.variables.values(), key=lambda table: table.rows)  # the data themselves win
     levels = {name: texts for table in tables for name, texts in table.levels.items()}
     for part in (part for part in formula.walk() if part.kind == "name"):

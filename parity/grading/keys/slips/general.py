@@ -16,6 +16,7 @@ from parity.replay.patterns import Rewrite, pair_of, rewrites_of
 _METHOD = "method "
 # Edits between R's function and Python's, where both are right.
 DETAILS = {"discriminant_divisor", "naive_bayes_divisor", f"{_METHOD}pooled_as_in_r"}
+_AS_IN_A_TABLE = {"rounded_normal_quantile", f"{_METHOD}rounded_quantile"}
 _HOW = {
     "brackets": ("if a pair of brackets is left out", Rank.ANY),
     "intercept": ("with the intercept wrongly in or out of the model", Rank.USUAL),
@@ -48,7 +49,7 @@ def other_methods() -> list[Rewrite]:
 
 
 def general_slip(key: Key, edit: Edit) -> Slip:
-    if edit.id in DETAILS:
+    if edit.id in DETAILS | _AS_IN_A_TABLE:
         return Slip(edit, catalogue()["close"])
     if (name := edit.id.removeprefix(_METHOD)) != edit.id:
         return Slip(edit, comes_out("other_method", _methods()[name]["how"]))
@@ -57,6 +58,9 @@ def general_slip(key: Key, edit: Edit) -> Slip:
     if edit.id == "argument":
         return _of_argument(edit, first)
     if edit.id == "extra_step":
+        if edit.omits == "factor" and "levels" in key.script.code[slice(*edit.shown)]:
+            how = "if the groups or classes are not put in the order that the task gives"
+            return Slip(edit, comes_out("level_order", how))
         return Slip(edit, without_step(key, edit.omits))
     if edit.id == "tolerance":
         return Slip(edit, catalogue()["close"], Rank.ANY)
@@ -75,6 +79,10 @@ def general_slip(key: Key, edit: Edit) -> Slip:
         return Slip(edit, comes_out(edit.id, _of_terms(edit.omits, old, first.text)))
     if edit.id in _HOW:
         return Slip(edit, comes_out(edit.id, _HOW[edit.id][0]), _HOW[edit.id][1])
+    if "[" in catalogue()[edit.id].r:  # its words blame the language, which digits cannot show
+        return Slip(
+            edit, comes_out("other_position", "with other entries than are meant"), Rank.ANY
+        )
     found = Slip(edit, KnownCause("", "This is what another definition gives."), Rank.ANY)
     if _parameter_of(edit) not in ("", "call", edit.id) and len(edit.changes) == 1:
         found = _of_argument(edit, first)

@@ -148,3 +148,10 @@
   }))
   stats::setNames(found, paste(seq_along(found), gsub(",", "", names(found))))
 }
+
+.partial <- function(found) {
+  found$acf[-1] <- diag(stats::acf2AR(drop(found$acf)))
+  found
+}
+
+.plain_mean_odds_ratio <- function(test, t) replace(test, "estimate", mean(t[1, 1, ] * t[2, 2, ] / t[1, 2, ] / t[2, 1, ]))

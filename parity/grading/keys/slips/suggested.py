@@ -92,6 +92,9 @@ class StudentScript:
         lines = (line.text for each in behind(self._statements, [name]) for line in each.lines)
         return Excerpt(_SEEDED.sub(" ", "\n".join(lines)))
 
+    def uses(self, name: str, other: str) -> bool:
+        return any(other in each.sets for each in behind(self._statements, [name]))
+
     @functools.cached_property
     def _statements(self) -> list[CodeStatement]:
         return (

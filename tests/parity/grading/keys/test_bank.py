@@ -7,9 +7,15 @@ from scripts.key_bank import Bank
 pytestmark = pytest.mark.live
 
 
-def test_each_way_of_searching_finds_its_slip_and_none_makes_one_up():
-    bank = Bank("figures")
-    names = "r_overall_sd", "r_mean_of_ratios", "r_one_group", "r_extra_step", "r_unknown"
+@pytest.mark.parametrize(
+    ("bank", "names"),
+    [
+        ("figures", ["r_overall_sd", "r_mean_of_ratios", "r_extra_step", "r_unknown"]),
+        ("paired", ["r_right", "r_reversed", "r_counts_missing"]),
+    ],
+)
+def test_a_slip_is_found_and_costs_once_and_none_is_made_up(bank, names):
+    bank = Bank(bank)
 
     faults = {name: bank.faults(name, bank.marks(bank.work(name))) for name in names}
 
