@@ -101,6 +101,7 @@ def comparing_case(name: str, formula: str, data: Callable[[], pd.DataFrame]) ->
 
 HELPER_CASES = [
     comparing_case("comparing", "US ~ Advertising + Price + Age", lambda: complete("Carseats")),
+    comparing_case("comparing-a-tie", "US ~ Advertising + Income", lambda: complete("Carseats")),
     judging_case("judging-two-classes", 2, seed=1),
     judging_case("judging-second-class", 2, seed=2, positive="a", prevalence=0.2),
     judging_case("judging-three-classes", 3, seed=3, rows=90),
