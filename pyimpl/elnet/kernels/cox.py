@@ -3,6 +3,8 @@
 Every sum over a risk set is a difference of two running sums over the slots of ``Cox``.
 """
 
+import math
+
 import numpy as np
 
 from pyimpl._kernels import kernel
@@ -11,7 +13,7 @@ from pyimpl.elnet.kernels.columns import find_gradients
 from pyimpl.elnet.kernels.dispatch import part, varying, version
 from pyimpl.elnet.kernels.elementary import exp, log
 from pyimpl.elnet.kernels.likelihood import LARGEST_LOG_MEAN
-from pyimpl.elnet.kernels.passes import descend, update_link, with_model
+from pyimpl.elnet.kernels.passes import descend, total_of, update_link, with_model
 from pyimpl.elnet.kernels.state import (
     ACTIVE,
     BETA,
@@ -51,14 +53,12 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
     rows = work.rows[0]
     for i in range(rows.shape[1]):
         rows[SPARE, i], rows[MEASURED_RESIDUAL, i] = rows[LINK, i], rows[RESIDUAL, i]
+    overflowed = not math.isfinite(total_of(rows, WORKING_WEIGHT))
     _drop_light_rows(state, work)
     descend(state, with_model(work, Gaussian()), STRONG)
-    near = True
-    for i in range(rows.shape[1]):
-        near &= (abs(rows[LINK, i]) < _HIGHEST_LINK) & (abs(rows[SPARE, i]) < _HIGHEST_LINK)
     # R makes the link afresh at every step. That matters only past the cap, where a fit can run
     # away until its weights overflow, which sets every slope to 0, and then start again.
-    if not near:
+    if overflowed or _is_past_cap(rows):
         for i in range(rows.shape[1]):
             rows[LINK, i] = work.model.offset[i]
         _add_all_slopes(state, work)
@@ -66,6 +66,8 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
     size = 0.0
     for i in range(rows.shape[1]):
         size += (rows[MEASURED_RESIDUAL, i] - rows[RESIDUAL, i]) * (rows[LINK, i] - rows[SPARE, i])
+    if math.isnan(size) and not overflowed:  # the slopes blew up: R usually spends all its passes
+        state.passes = max(state.passes, state.maxit + 1)
     if not abs(size) < state.thresh:
         return False
     for position in range(state.n_strong if state.lasso + state.ridge == 0.0 else 0):
@@ -73,6 +75,15 @@ def _newton_step(state: State, work: Work, first: bool) -> bool:
         if abs(work.totals[SLOPE, 0]) > state.tolerance:
             return False
     return True
+
+
+@part
+def _is_past_cap(rows: Floats) -> bool:
+    """Before or after a step that has left the link finite."""
+    past = False
+    for i in range(rows.shape[1]):
+        past |= (abs(rows[LINK, i]) > _HIGHEST_LINK) | (abs(rows[SPARE, i]) > _HIGHEST_LINK)
+    return past and math.isfinite(total_of(rows, LINK))
 
 
 @varying

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from pyimpl._kernels import kernel
 from pyimpl._types import Floats
 from pyimpl.elnet.kernels.dispatch import part, small_part, varying, version
 from pyimpl.elnet.kernels.state import (
@@ -101,6 +102,12 @@ def note_move(state: State, sets: Members, k: int, size: float) -> None:
         state.n_active += 1
 
 
+@kernel(inline=True, allocates=False)
+def _times(number: float, reciprocal: float) -> float:
+    """In a part, the compiler would turn this back into a division."""
+    return number * reciprocal
+
+
 @small_part
 def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) -> float:
     """Set coefficient ``k`` to its best value given the others, and return the change."""
@@ -111,7 +118,7 @@ def move(state: State, terms: Floats, sets: Members, k: int, gradient: float) ->
     pull = gradient + curvature * old
     new = 0.0
     if abs(pull) > threshold:  # a branch on the sign would often be mispredicted
-        new = (pull - math.copysign(threshold, pull)) * shrinkage
+        new = _times(pull - math.copysign(threshold, pull), shrinkage)
         # Either limit, whatever the pull: Efron's curvature can be negative.
         new = terms[UPPER, k] if new > terms[UPPER, k] else new
         new = terms[LOWER, k] if new < terms[LOWER, k] else new

@@ -185,6 +185,13 @@ def test_a_cox_fit_that_diverges_within_its_limits_warns():
     assert fit.dev_ratio[-1] < -9
 
 
+def test_a_cox_path_ends_where_its_slopes_blow_up():
+    data = wide_lifetimes(58, tied=3)()
+    with pytest.warns(FitWarning, match="lambda number 8 did not converge"):
+        fit = glmnet(**data, family="cox", cox_ties="efron", nlambda=20)
+    assert len(fit.lambda_) == 7
+
+
 def test_the_array_entrance_is_the_same_fit(hitters):
     x, y = hitters
     path = fit_path(x.to_numpy(), Observations.plain(y.to_numpy()), check_settings(x.columns))
