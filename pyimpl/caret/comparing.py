@@ -98,5 +98,5 @@ def _paired_tests(scores: pd.DataFrame) -> pd.DataFrame:
     pairs = itertools.combinations(scores.columns, 2)
     gaps = pd.DataFrame({f"{a}.diff.{b}": scores[a] - scores[b] for a, b in pairs})
     p = 2 * stdtr(gaps.count() - 1, -(gaps.mean() / gaps.sem()).abs())
-    tested = p.count()  # two models that score alike throughout have no test
+    tested = np.isfinite(p).sum()  # two models that score alike throughout have no test
     return pd.DataFrame({"estimate": gaps.mean(), "p.value": np.minimum(p * tested, 1)})
