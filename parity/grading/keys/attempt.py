@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from parity.comparison.tolerances import SOLVERS_SURELY
 from parity.grading.keys import choices
 from parity.grading.keys.agreement import GridMatch, match
@@ -108,10 +110,22 @@ class Attempt:
 
     def as_the_other_language(self, name: str, given: Overruling) -> list[AnswerGrid | None]:
         """Where R's function and Python's differ in a detail that no student chooses."""
+        if self.answers[name].is_positions and (found := self.value(name, given)):
+            shift = (self.script.work.language != "python") - (self.key.script.language == "r")
+            names = [AnswerGrid(np.array(it, dtype=object)) for it in found.labels if it]
+            return [AnswerGrid(found.cells + shift), *names]
         if self.key.script.calls(self.key.needs[name]).isdisjoint(_DIFFER_IN_DETAIL):
             return []
         edits = [edit for edit in general_edits(self.replays) if edit.id in DETAILS]
         return self.edited_values(name, Start(given), edits)
+
+    def is_not_rounded_away(self, name: str) -> bool:
+        """Whether it is 0, though the student's own decimals would show the right value."""
+        given, right = self.grids[name], self.expected.get(name)
+        decimals = self.script.behind(name).decimals()
+        if not (decimals and right and given.is_numeric) or given.cells.any():
+            return False
+        return bool(np.round(right.numbers, min(decimals)).any())
 
     def quantile_blur(self, name: str) -> float:
         """How far a slip's value may be off, where the student also takes 1.96 for a quantile."""
@@ -151,8 +165,9 @@ class Attempt:
             return []
         script = self.key.script
         is_position = bool(script.calls([script.last_to_set(name)]) & _LOCATING)
+        may_be_z = right.cells.size == 1 and "sqrt" in script.calls(self.key.needs[name])
         tables = [*self.expected.values(), *self.grids.values()]
-        if right.is_numeric and right.cells.size <= 2 and share_step(right.cells):
+        if right.is_numeric and right.cells.size <= 2 and (share_step(right.cells) or may_be_z):
             behind = self.edited_values(name, Start(self.chosen), tables_behind(self.key, name))
             tables += (*filter(None, behind), *crossed(behind[::-1]))
         roots = self.script.behind(name).rooted_counts()

@@ -29,6 +29,10 @@ def evidence(
         return USER_PORTS.digits
     if not given.is_numeric or found.wanted.dtype == object or is_partition(answer, found.wanted):
         return 0.5 if given.cells.size == 1 else min(_entries_apart(answer, found, right), 12) * 0.7
+    if answer.is_positions and expected is not None and given.is_whole:
+        return _of_sets(set(given.cells.flat), set(expected.cells.flat))
+    if not found.cells.size:
+        return 0.5  # many slips leave nothing
     own, replayed = found.cells.astype(float).ravel(), found.wanted.ravel()
     gaps = np.abs(own)
     with np.errstate(all="ignore"):
@@ -52,6 +56,12 @@ def evidence(
     # Entries move together, and a near miss in one is a near miss in all.
     is_exact |= not answer.is_random and found.gap < 10**-USER_PORTS.digits
     return float(digits.mean() * min(digits.size, 4 if is_exact else 2)) if digits.size else 0
+
+
+def _of_sets(own: set[float], right: set[float]) -> float:
+    """Any other limit picks more of the same rows, or fewer, so then only their number tells."""
+    apart = len(own ^ right)
+    return float(np.log10(max(2 * apart, 1))) if own <= right or right <= own else 0.7 * apart
 
 
 def _entries_apart(answer: KeyAnswer, found: GridMatch, right: GridMatch | None) -> int:

@@ -15,6 +15,7 @@ from parity.grading.keys.slips.slip import comes_out
 from parity.grading.keys.summaries import COUNT, Figure
 
 _UNITS = (7, 10, 12, 24, 52, 60, 100, 252, 365, 365.25, 1000)
+_MOST_FITTED = 15  # parameters
 _SAME = 1e-6
 _FOR_A_RATIO = 1.0  # digits that one of so many ratios gains by chance
 
@@ -45,6 +46,13 @@ def _like(factor: float, figures: list[Figure]) -> Iterator[tuple[KnownCause, fl
         for which, pairs in (ways | {"other": [*itertools.permutations(counts, 2)]}).items():
             if by := next((it for a, b in pairs if _is_near(it := (a / b) ** power, factor)), 0):
                 yield catalogue()[f"{which}_{what}"], by, _FOR_A_RATIO * (which == "other")
+                return
+        for n, sign in itertools.product((n for n in counts if n > 2 * _MOST_FITTED), (1, -1)):
+            lost = round(n - n / factor ** (sign / power))
+            if 0 < lost <= _MOST_FITTED and _is_near(
+                by := (n / (n - lost)) ** (sign * power), factor
+            ):
+                yield catalogue()["df_for_n"], by, _FOR_A_RATIO
                 return
     for alike in kinds.values():
         for one in alike.values():

@@ -60,7 +60,7 @@ _OTHER_SEEDS = (2, 3, 4, 5)
 _RANDOM_STARTS = {"kmeans", "KMeans", "knn"}  # another seed may find another valid result
 
 _ROUNDS = re.compile(
-    r"(?<![A-Za-z])(a?round(?![a-z])|signif\b|format|sprintf|zapsmall|digits)|\.\d+[fge]\b"
+    r"(?<![A-Za-z])(a?round(?![a-z])|signif\b|format|sprintf|zapsmall|digits|importance)|\.\d+[fge]\b"
 )
 
 _CLOSE = Judgement(("close",))
@@ -181,6 +181,8 @@ class _Marking:
 
     def _judge(self, answer: KeyAnswer) -> Judgement:
         name, attempt = answer.id, self.attempt
+        if attempt.is_not_rounded_away(name):
+            attempt.grids[name] = replace(attempt.grids[name], is_exact=True)
         if found := self._as_right(answer):
             self._keep(self.accepted, name, found)
             self.cleared.update(attempt.key.needs[name])

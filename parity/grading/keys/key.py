@@ -77,6 +77,7 @@ class KeyAnswer(AnswerSpec):
     # The rest is learnt by running the key.
     is_random: bool = False
     is_ranked: bool = False  # the key sorts it, so its order counts whatever its labels say
+    is_positions: bool = False  # several that the key finds, as which() does
     by_row: bool = False  # it may hold a value for each training or test row
     key: Key | None = None
 

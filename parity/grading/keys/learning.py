@@ -109,7 +109,7 @@ def _with_order(answer: KeyAnswer, key: Key, own: AnswerGrid) -> KeyAnswer:
         is_picked = own.is_whole and bool(last.usage.calls & _FINDING) and _rises(cells)
     is_unranked = is_picked and last.last_call != "c" and not script.calls(steps) & _RANKING
     if len(set(cells)) == len(cells) and (is_alphabetical or is_unranked):
-        return replace(answer, up_to="order")
+        return replace(answer, up_to="order", is_positions=not is_text and len(cells) > 1)
     falls_or_rises = own.is_numeric and any(map(_rises, (cells, -cells, abs(cells), -abs(cells))))
     return replace(answer, is_ranked=falls_or_rises and bool(last.usage.calls & _SORTING))
 

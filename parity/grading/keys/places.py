@@ -1,11 +1,13 @@
 """Where in a key its data, its formulas and its values stand."""
 
+import re
 from collections.abc import Iterator
 
 from parity.grading.keys.key import Key
 from parity.replay.parsing import parse
 from parity.replay.syntax import Syntax, Unparsable
 
+_OF_SCIPY = {"ppf", "isf", "cdf", "sf", "interval"}
 ARITHMETIC = {"+", "-", "*", "/", "^", "**"}
 _ASSIGNING = {"<-", "=", "Assign", "AugAssign"}
 COMPARING = {"<", "<=", ">", ">=", "==", "!="}
@@ -50,6 +52,13 @@ def operands(key: Key) -> Iterator[Syntax]:
         )
         if is_value and not node.piped and _takes(parent, node) and not in_formula(key, parent):
             yield node
+
+
+def takes_df(call: Syntax) -> bool:
+    """Whether it is a function of a distribution that has degrees of freedom."""
+    names = (part.text for part in call.children[0].walk()) if call.kind == "call" else ()
+    is_scipys = call.called in _OF_SCIPY and not {"t", "f", "chi2"}.isdisjoint(names)
+    return is_scipys or bool(re.fullmatch("[pq](t|f|chisq|tukey)", call.called))
 
 
 def _is_formula(node: Syntax) -> bool:

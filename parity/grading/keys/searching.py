@@ -39,6 +39,7 @@ _HEAD_START = {"table_turned": 3, "order_reversed": 3, "other_margin": 2.5}
 _HEAD_START |= {"rate_of_other_class": 2.5, "odds_ratio_for_risk_ratio": 2.5}
 _HEAD_START |= {"risk_ratio_for_odds_ratio": 2.5}
 _HEAD_START |= {"counted_from_zero": 1.5, "counted_from_one": 1.5, "over_root_of_n": 1.2}
+_HEAD_START |= {"share_for_odds": -2}  # any other divisor may give it
 _TELLING_COUNT = 1.5  # digits, for a cause of one whole number to be mentioned
 _WORTH_A_SEARCH = 2.0  # digits
 _AT_ONCE = 100  # slips
@@ -109,7 +110,7 @@ class Hunt:
         for slips in self._rounds(is_telling=own >= BEYOND_CHANCE):
             best, rank = best_of(found), slips[0].rank
             # A converted value may yet have an edit behind it, which explains other answers too.
-            is_open = rank == Rank.LISTED or (rank == Rank.USUAL and has_witness)
+            is_open = rank == Rank.LISTED or (rank == Rank.USUAL and bool(has_witness or self.paid))
             if best.is_proven and (best.found[0].slips or not is_open):
                 return best
             if rank == Rank.USUAL and self._is_small() and attainable < _TELLING_COUNT:
@@ -237,8 +238,11 @@ class Hunt:
 
         def given_by(replayed: Mapping[str, AnswerGrid]) -> dict[str, GridMatch]:
             others = (other for other in attempt.computed if other != self.name)
-            allowed = {"slack": self.slack, "coarse": True}
-            return {n: it for n in others if (it := attempt.match(n, replayed.get(n), **allowed))}
+            slacks = {other: max(self.slack, attempt.quantile_blur(other)) for other in others}
+            found = {
+                n: attempt.match(n, replayed.get(n), slack=slacks[n], coarse=True) for n in slacks
+            }
+            return {other: each for other, each in found.items() if each}
 
         right, edited = given_by(attempt.expected), given_by(after)
         gains = {n: self._evidence(n, edited[n], before.get(n)) for n in edited.keys() - right}

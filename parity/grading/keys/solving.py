@@ -18,13 +18,12 @@ from parity.grading.keys.attempt import Attempt, Start
 from parity.grading.keys.figures import Figures, numbers_in
 from parity.grading.keys.grids import AnswerGrid
 from parity.grading.keys.key import Key
+from parity.grading.keys.places import takes_df
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.syntax import Syntax
 
 _MOST_RUNS = 12  # for each piece
 _SOLVED = 1e-9
-_DISTRIBUTIONS = {"qt", "pt", "qf", "pf", "qchisq", "pchisq", "qtukey", "ptukey"}
-_DISTRIBUTIONS |= {"ppf", "isf", "cdf", "sf", "interval"}
 # What may be made of the right number.
 _DONE_TO_IT: dict[str, Callable[[float], float]] = {
     "is squared where it should not be, or its root is not taken": np.square,
@@ -138,7 +137,7 @@ def _names(
     found = []
     if figure := figures.nearest(needed):
         found.append((0, figure.number, f"if {figure.words} is used where something else belongs"))
-    if parent.called in _DISTRIBUTIONS and own.is_integer():
+    if takes_df(parent) and own.is_integer():
         found.append((1, round(needed), f"with {needed:.0f} degrees of freedom"))
     with np.errstate(all="ignore"):
         done = [(words, float(change(own))) for words, change in _DONE_TO_IT.items()]

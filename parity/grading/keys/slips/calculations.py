@@ -1,17 +1,20 @@
 """Slips in a calculation: a number, an axis or an operation."""
 
+import functools
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from parity.grading.keys.key import Key
-from parity.grading.keys.places import ARITHMETIC, in_formula
-from parity.grading.keys.slips.slip import Rank, Slip, slip
+from parity.grading.keys.places import ARITHMETIC, in_formula, takes_df
+from parity.grading.keys.slips.slip import Rank, Slip, comes_out, slip
 from parity.replay.edits import Change, as_operand, changed
 from parity.replay.syntax import Syntax
 
 _LEVELS = (0.5, 0.9, 0.95, 0.975, 0.99, 0.995, 0.1, 0.05, 0.025, 0.01, 0.005)
 _BY_DISTANCE = {"dist", "kmeans", "knn", "prcomp", "princomp", "svd"}
 _MISTAKEN_FOR = {"+": "*", "-": "/", "*": ("/", "+", "**"), "/": "*-", "^": "*", "**": "*"}
+_OF_A_FORMULA = {"other_divisor", "other_number", "operator", "step_left_out", "ratio_inverted"}
 _CURVES = {"exp", "log", "sqrt", "abs", "mean", "sum", "plogis", "expit"}
 
 
@@ -27,6 +30,7 @@ def calculation_slips(key: Key) -> Iterator[Slip]:
             yield from _of_operation(key, node)
             yield from _other_operations(key, node, parent)
         elif node.kind == "call":
+            yield from _of_df(key, node) if takes_df(node) else ()
             yield from _of_r_call(key, node) if in_r else _of_python_call(key, node)
         if node.called == "mean" and re.search(
             r"(\^|\*\*) *2", source := node.source(key.script.code)
@@ -34,6 +38,24 @@ def calculation_slips(key: Key) -> Iterator[Slip]:
             yield slip(
                 key, node, f"({source} ** 0.5)" if not in_r else f"sqrt({source})", "root_taken"
             )
+
+
+def as_cutoff(key: Key, found: Slip) -> Slip:
+    """Many slips in a limit's formula select the same rows, so only that effect is told."""
+    first = found.edit.changes[:1]
+    if found.cause.id in _OF_A_FORMULA and any(
+        start <= change.start <= change.end <= end
+        for change in first
+        for start, end in _limits(key)
+    ):
+        return replace(found, cause=comes_out("other_cutoff", "with another cut-off"))
+    return found
+
+
+@functools.lru_cache(maxsize=1)
+def _limits(key: Key) -> list[tuple[int, int]]:
+    orders = (node for node in key.script.nodes() if node.text in ("<", "<=", ">", ">="))
+    return [(it.children[-1].start, it.children[-1].end) for it in orders if len(it.children) == 2]
 
 
 def _of_thresholds(key: Key) -> Iterator[Slip]:
@@ -78,6 +100,13 @@ def _of_position(key: Key, node: Syntax, own: int) -> Iterator[Slip]:
             how = f"with an entry, row or column {where} the one that is asked for"
             rank = Rank.USUAL if other in neighbours else Rank.ANY
             yield slip(key, node, str(other), "other_position", how, rank)
+
+
+def _of_df(key: Key, call: Syntax) -> Iterator[Slip]:
+    for df in (it for it in call.arguments[1:3] if not it.keyword or it.keyword.startswith("df")):
+        for sign, word in ("-", "few"), ("+", "many"):
+            how = f"with one degree of freedom too {word}"
+            yield slip(key, df, f"({df.source(key.script.code)}) {sign} 1", "other_df", how)
 
 
 def _of_axes(key: Key, node: Syntax) -> Iterator[Slip]:

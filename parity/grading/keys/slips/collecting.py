@@ -9,13 +9,14 @@ from parity.diagnosis.catalogue import KnownCause, rewrites
 from parity.grading.keys.key import Key
 from parity.grading.keys.places import readings
 from parity.grading.keys.replaying import Replays
-from parity.grading.keys.slips.calculations import calculation_slips
+from parity.grading.keys.slips.calculations import as_cutoff, calculation_slips
 from parity.grading.keys.slips.choices import choice_slips
 from parity.grading.keys.slips.data import data_slips
 from parity.grading.keys.slips.formulas import formula_slips
 from parity.grading.keys.slips.general import general_slip, other_methods
 from parity.grading.keys.slips.names import name_slips
 from parity.grading.keys.slips.omissions import omission_slips
+from parity.grading.keys.slips.pairing import pairing_slips
 from parity.grading.keys.slips.rows import row_slips
 from parity.grading.keys.slips.slip import Rank, Slip
 from parity.replay.edits import Change, Edit, apply
@@ -49,6 +50,7 @@ def _all_slips(replays: Replays) -> list[Slip]:
         *general,
         *data_slips(replays),
         *omission_slips(key),
+        *pairing_slips(key),
     ]
 
 
@@ -62,6 +64,7 @@ def slips_for(replays: Replays, name: str) -> list[Slip]:
     key, needs = replays.key, set(replays.key.needs[name])
     reaching = [slip for slip in _all_slips(replays) if steps_of(key, slip.edit) & needs]
     found: dict[tuple[Change, ...], Slip] = {}
+    reaching = [as_cutoff(key, slip) for slip in reaching]
     for slip in sorted([*reaching, *_habits(key, reaching)], key=lambda slip: slip.rank):
         found.setdefault(slip.edit.changes, slip)
     return list(found.values())

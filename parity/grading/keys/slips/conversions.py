@@ -94,6 +94,8 @@ def _of_numbers(right: AnswerGrid, counts: Iterable[int]) -> Iterator[tuple[str,
         yield "running_total_left_out", np.diff(cells, prepend=0)
         yield "running_mean", np.cumsum(cells) / np.arange(1, cells.size + 1)
         yield "order_reversed", cells[::-1]
+        yield "contrasts_for_levels", np.append(cells[0], cells[1:] - cells[0])
+        yield "levels_for_contrasts", np.append(cells[0], cells[1:] + cells[0])
 
 
 def _of_interval(ends: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
@@ -125,9 +127,25 @@ def _of_rates(right: AnswerGrid, tables: Iterable[AnswerGrid]) -> Iterator[tuple
         elif _are_equal(right.cells, risks[:1] - risks[1]):
             yield "other_margin", shares[:1] - shares[1]
             yield "other_margin", shares[:1] - b / (b + d)
+        elif _are_equal(right.cells, (z := _z_statistics(table))["pooled_error"]) or _are_equal(
+            right.cells, z["unpooled_error"]
+        ):
+            yield from z.items()
         elif _are_equal(right.cells, np.array([a * d / (b * c)])):
             yield "risk_ratio_for_odds_ratio", risks[:1] / risks[1]
             yield "fishers_odds_ratio", np.array([_conditional_odds_ratio(table)])
+
+
+def _z_statistics(table: np.ndarray) -> dict[str, np.ndarray]:
+    """Of the difference between two proportions."""
+    sizes = table.sum(axis=1)
+    risks, share, both = table[:, 0] / sizes, table[:, 0].sum() / sizes.sum(), np.sum(1 / sizes)
+    gap, pooled = risks[:1] - risks[1], np.sqrt(share * (1 - share) * both)
+    return {
+        "pooled_error": gap / pooled,
+        "unpooled_error": gap / np.sqrt(np.sum(risks * (1 - risks) / sizes)),
+        "z_corrected": (gap - np.sign(gap) * both / 2) / pooled,
+    }
 
 
 def _conditional_odds_ratio(table: np.ndarray) -> float:

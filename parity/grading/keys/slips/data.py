@@ -39,13 +39,14 @@ def _of_table(key: Key, node: Syntax, table: pd.DataFrame) -> Iterator[Slip]:
         texts = (json.dumps(value, ensure_ascii=False) for value in values)
         return helper(key, function, source, *texts)
 
-    for at, (how, forms) in enumerate(_OF_ALL_ROWS.items()):
-        text = forms[key.script.language != "r"].format(source)
-        yield slip(key, node, text, "rows_lost" if at else "missing_rows", how, Rank(1 + bool(at)))
     gappy = list(table.columns[table.isna().any()])
     for column in gappy:
         how = f"if the rows in which {column} is missing are dropped"
         yield slip(key, node, through("known", column), "missing_rows", how)
+    for at, (how, forms) in enumerate(_OF_ALL_ROWS.items()):
+        text = forms[key.script.language != "r"].format(source)
+        yield slip(key, node, text, "rows_lost" if at else "missing_rows", how, Rank(1 + bool(at)))
+    yield from _of_later_gaps(key, node) if gappy else ()
     for filling, words in _FILLINGS.items() if gappy else ():
         how = f"if missing values are replaced by {words}"
         yield slip(key, node, through("filled", filling), "missing_filled", how)
@@ -59,3 +60,13 @@ def _of_table(key: Key, node: Syntax, table: pd.DataFrame) -> Iterator[Slip]:
                 how = f"if the rows in which {said} are left out"
                 text = through("group", column, level, 0)
                 yield slip(key, node, text, "rows_lost", how, Rank.ANY)
+
+
+def _of_later_gaps(key: Key, reading: Syntax) -> Iterator[Slip]:
+    """Incomplete rows are dropped where the data are used, after the key's own recoding."""
+    script, (how, forms) = key.script, next(iter(_OF_ALL_ROWS.items()))
+    names = script.steps[script.step_at(reading.start)].sets
+    for node in (node for node in script.nodes() if node.kind == "name" and node.text in names):
+        if node.text not in script.steps[script.step_at(node.start)].sets:
+            text = forms[script.language != "r"].format(node.text)
+            yield slip(key, node, text, "missing_rows", how)

@@ -28,6 +28,14 @@ def _of_text(key: Key, formula: Syntax) -> Iterator[Slip]:
         changes = tuple(c._replace(text=_in_python(key, c.text)) for c in edit.changes)
         yield general_slip(key, replace(edit, changes=changes))
     for part in (part for part in formula.walk() if part.kind == "name"):
+        for base in ("10", "2") if part.text in ("log", "np.log") else ():
+            yield slip(
+                key,
+                part,
+                part.text + base,
+                "other_quantity",
+                f"with log{base}(), and not the natural logarithm",
+            )
         for other in other_columns(key, part.text):
             how = f"with the column {other} where another is meant"
             yield slip(key, part, other, "other_column", how, Rank.ANY)

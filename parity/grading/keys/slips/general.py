@@ -24,11 +24,12 @@ _HOW = {
     "factor_or_number": ("if a number is taken for a factor", Rank.ANY),
     "swapped_arguments": ("if two arguments are swapped, such as two groups or axes", Rank.USUAL),
 }
+_QUOTES = ("'", '"')
 _OF_STEPS = {"round": "close", "signif": "close", "scale": "not_standardised"}
 _OF_STEPS |= {"zscore": "not_standardised"}
 # The settings that courses teach. Any other that the key leaves out is seldom touched.
 _TAUGHT = re.compile(
-    r"method|alternative|.*level|alpha|.*equal.*|paired|correct(ion)?|ties|type|ddof|scale\.?"
+    r"method|alternative|conf.*level|alpha|.*equal.*|paired|correct(ion)?|ties|type|ddof|scale\.?"
     r"|metric|linkage|exact|raw|axis|margin"
 )
 
@@ -56,7 +57,7 @@ def general_slip(key: Key, edit: Edit) -> Slip:
     first = edit.changes[0] if edit.changes else Change(0, 0, "")
     old = key.script.code[first.start : first.end]
     if edit.id == "argument":
-        return _of_argument(edit, first)
+        return _of_argument(edit, first, old)
     if edit.id == "extra_step":
         if edit.omits == "factor" and "levels" in key.script.code[slice(*edit.shown)]:
             how = "if the groups or classes are not put in the order that the task gives"
@@ -85,7 +86,7 @@ def general_slip(key: Key, edit: Edit) -> Slip:
         )
     found = Slip(edit, KnownCause("", "This is what another definition gives."), Rank.ANY)
     if _parameter_of(edit) not in ("", "call", edit.id) and len(edit.changes) == 1:
-        found = _of_argument(edit, first)
+        found = _of_argument(edit, first, old)
     if found.cause.id == "not_standardised":
         return found
     # The later sentences give R's defaults, which may be the key's settings. So may quoted code.
@@ -101,13 +102,20 @@ def _parameter_of(edit: Edit) -> str:
     return place if isinstance(place, str) else ""
 
 
-def _of_argument(edit: Edit, change: Change) -> Slip:
+def _of_argument(edit: Edit, change: Change, old: str) -> Slip:
     name = _parameter_of(edit)
     value = change.text.partition("=")[2].strip() if change.is_argument else change.text
     if name.rstrip(".") in ("scale", "standardize", "cor") and value in ("", "FALSE", "False"):
         return Slip(edit, catalogue()["not_standardised"])
     how = f"with `{name}` set to {value}" if value else f"if `{name}` is left at its default"
-    rank = Rank.USUAL if not change.is_argument or _TAUGHT.fullmatch(name) else Rank.ANY
+    is_level = name == "level" and value.startswith("0.")
+    # For a number, the student's own are tried.
+    is_alike = (
+        not change.is_argument
+        and not value.lstrip("-")[:1].isdigit()
+        and (not value or old.startswith(_QUOTES) == value.startswith(_QUOTES))
+    )
+    rank = Rank.USUAL if is_level or is_alike or _TAUGHT.fullmatch(name) else Rank.ANY
     return Slip(edit, comes_out("other_setting", how), rank, "value" if value else "default")
 
 

@@ -12,7 +12,7 @@ from parity.replay.syntax import Syntax
 # Each name in a group is easily taken for the others.
 _ALIKE = """
     mean sum median | sd var | std var sem | min max | which.min which.max | argmin argmax
-    idxmin idxmax | AIC BIC | aic bic | log log10 log2 | nrow ncol | rowSums colSums
+    idxmin idxmax | AIC BIC | aic bic | log log10 log2 | rowSums colSums
     rowMeans colMeans | lda qda | ns bs | cr bs | fitted resid | fitted residuals | cov cor
     fittedvalues resid | cov corr | floor ceiling round | floor ceil | rstandard rstudent resid
     adj.r.squared r.squared | rsquared_adj rsquared | tot.withinss betweenss totss withinss

@@ -35,6 +35,13 @@ class Slip:
     def is_vague(self) -> bool:
         return self.cause.id in VAGUE
 
+    @property
+    def is_rare_setting(self) -> bool:
+        """An odd value often just switches its step off, and would take the blame for that."""
+        return (
+            self.cause.id == "other_setting" and self.setting == "value" and self.rank == Rank.ANY
+        )
+
     def renaming(self, code: str) -> tuple[str, str] | None:
         """The old name and the new, if it takes one column or variable for another."""
         first = self.edit.changes[0]

@@ -19,6 +19,7 @@ from parity.grading.statements import CodeStatement, behind, statements
 _WORD = re.compile(r"[a-z][a-z0-9]{2,}|sd|[<>]=?|\d*\.\d+|\d\d+")
 _NUMBER = re.compile(r"(?<![\w.])(?:[0-9]{1,6}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})(?![\w.])")
 _ROOT = re.compile(r"sqrt|(\^|\*\*) *0?\.5")
+_DECIMALS = re.compile(r"round\((?:.*[,=])? *(\d\d?)\)")
 _SEEDED = re.compile(r"#.*|(seed|rng|random_state|RandomState) *[(=] *\d+|<-|[|%]>%?")
 _SET_TO_A_NUMBER = re.compile(r"(?<![\w.])\d+(?=\.?$)")
 _MOST_NUMBERS = 8
@@ -55,7 +56,11 @@ class Excerpt:
         )
         tried = {each.edit.changes for each in slips}
         new = (each for each in suggested if each.edit.changes not in tried)
-        return [each for _, each in sorted(map(weighed, (*slips, *new)), key=lambda it: it[0])]
+        ranked = (each for _, each in sorted(map(weighed, (*slips, *new)), key=lambda it: it[0]))
+        return [each for each in ranked if each.is_hinted or not each.is_rare_setting]
+
+    def decimals(self) -> list[int]:
+        return [int(digits) for digits in _DECIMALS.findall(self.code)]
 
     def rooted_counts(self) -> list[int]:
         """Its large whole numbers, such as of replicates, if its last line takes a root."""

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.live
     ("bank", "names"),
     [
         ("figures", ["r_overall_sd", "r_mean_of_ratios", "r_extra_step", "r_unknown"]),
-        ("paired", ["r_right", "r_reversed", "r_counts_missing"]),
+        ("paired", ["r_right", "r_reversed", "r_unpaired", "r_counts_missing"]),
     ],
 )
 def test_a_slip_is_found_and_costs_once_and_none_is_made_up(bank, names):

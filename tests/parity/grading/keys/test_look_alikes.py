@@ -20,12 +20,14 @@ centre = d.y.mean()
 tight = d.x.std()
 best = "mean" if len(d) else "median"
 typical = getattr(d.y, best)()
+large = np.flatnonzero(d.y > 17.6)
+p_value = d.x.std() / 20000
 def private_trick(x):
     return x**1.3 + 2
 tricked = private_trick(d.y).mean()
 """
 D = pd.DataFrame({"x": np.sqrt([0.1, 0.2, 0.5, 0.8]), "y": [17.1, 17.5, 18.0, 18.275]})
-NAMES = "coefs", "ranked", "classes", "centre", "best", "typical", "tricked"
+NAMES = "coefs", "ranked", "classes", "centre", "best", "typical", "tricked", "large", "p_value"
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +39,8 @@ def marked(tmp_path_factory):
     (folder / "a.toml").write_text(f'key = "key.py"\ndata = "d.csv"\n[answers]\n{answers}')
     assignment = load_assignment(folder / "a.toml")
 
-    def last_mark(code="", **values):
-        marks = assignment.mark(Work("python", values, code=(Chunk(code, "hw.py"),)))
+    def last_mark(code="", language="python", **values):
+        marks = assignment.mark(Work(language, values, code=(Chunk(code, "hw.py"),)))
         return next(mark for mark in marks if mark.id == [*values][-1])
 
     return last_mark
@@ -84,3 +86,13 @@ def test_a_search_that_runs_out_of_time_is_flagged(marked, monkeypatch):
     monkeypatch.setattr(searching, "_SECONDS_FOR_EDITS", -1)
 
     assert marked(centre=D.y.mean() * 1.00003).needs_review
+
+
+def test_positions_count_from_where_the_students_language_does(marked):
+    assert marked(language="r", large=[3, 4]).points == 1
+    assert marked(language="python", large=[3, 4]).points == 0
+
+
+def test_zero_is_no_rounding_of_what_its_decimals_would_show(marked):
+    assert marked("p_value = round(f(d), 3)", p_value=0.0).points == 1
+    assert marked("p_value = round(f(d), 5)", p_value=0.0).points == 0
