@@ -1,12 +1,13 @@
 """The cases of the functions around a fit."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import pyimpl
-from parity.cases.case import Case, Inputs, Quantities, r_script
+from parity.cases.case import AGREEMENT, Case, Expectation, Inputs, Quantities, RIsWrong, r_script
 from parity.comparison.rules import same_units
 from parity.methods import problems
 from parity.methods.data import MakeData, simulated
@@ -41,10 +42,24 @@ def port(
     }
 
 
-def case(name: str, problem: MakeData, **asked: Any) -> Case:
+def case(name: str, problem: MakeData, expect: Expectation = AGREEMENT, **asked: Any) -> Case:
+    def inputs() -> Inputs:
+        return {**problem(), **asked}
+
     script, rules = r_script(__file__, "around.R"), [same_units("vcov", "msc", "stdize")]
-    return Case(
-        f"pcr/{name}", script, port, lambda: {**problem(), **asked}, rules, row_order_matters=True
+    return Case(f"pcr/{name}", script, port, inputs, rules, expect, row_order_matters=True)
+
+
+def _expectation(rows: int, folding: Inputs) -> Expectation:
+    """R's consecutive segments go wrong if none of them has the length that was asked for."""
+    length = folding.get("length.seg", 1)
+    short, count = -rows % length, math.ceil(rows / length)
+    if folding["segment.type"] != "consecutive" or short < count:
+        return AGREEMENT
+    return RIsWrong(
+        "R adds a segment of made-up rows, which spoils adjCV or fails.",
+        r_script(__file__, "by_count.R", "around.R"),
+        r_says="negative subscripts" if short > count else None,
     )
 
 
@@ -60,23 +75,31 @@ def draw(random: np.random.Generator) -> Case:
     if random.random() < 0.3:
         objects = 2 * rows // dealing.get("nrep", 1)
         dealing["stratify"] = random.permutation(objects) % random.integers(2, 4) + 1
+    ncomp, seed = int(random.integers(2, 6)), int(random.integers(10**6))
+    folding = cut("segments") | {"segment.type": str(random.choice(_DEALS))}
     return case(
         "draw-around",
         lambda: problem,
-        ncomp=int(random.integers(2, 6)),
-        seed=int(random.integers(10**6)),
-        folding=cut("segments") | {"segment.type": str(random.choice(_DEALS))},
+        _expectation(rows, folding),
+        ncomp=ncomp,
+        seed=seed,
+        folding=folding,
         scaling=some(random, center=False, scale=False),
         dealing=dealing,
     )
 
 
-AROUND = case(
-    "around",
-    problems.spectra(every=40),
-    ncomp=3,
-    seed=1,
-    folding={"length.seg": 6},
-    scaling={"center": False},
-    dealing={"k": 7, "nrep": 2},
-)
+_ASKED: Inputs = {
+    "ncomp": 3,
+    "seed": 1,
+    "scaling": {"center": False},
+    "dealing": {"k": 7, "nrep": 2},
+}
+_ALL_SHORT = {"length.seg": 11, "segment.type": "consecutive"}
+_SPECTRA = problems.spectra(every=40)
+CASES = [
+    case("around", _SPECTRA, folding={"length.seg": 6}, **_ASKED),
+    case(
+        "all-segments-short", _SPECTRA, _expectation(60, _ALL_SHORT), folding=_ALL_SHORT, **_ASKED
+    ),
+]

@@ -244,7 +244,7 @@ PCR_CASES = [
         headlines={"RMSEP from 0 components": "rmsep", "Best number of components": "best_ncomp"},
     ),
     *shared_cases("pcr"),
-    around.AROUND,
+    *around.CASES,
     case("pcr", "edge-pcr-loo-select", seeded_normal, _LOO, seed=1),
     replace(
         case("pcr", "edge-pcr-rare-dummy-error", with_rare_dummy, _RARE_DUMMY, brief=True),
