@@ -43,6 +43,12 @@ class FoundSlip:
         return any(slip.is_vague for slip in self.slips)
 
     @property
+    def is_likely(self) -> bool:
+        """Whatever its digits."""
+        is_usual = self.rank == Rank.USUAL and (self.is_hinted or not self.slips)
+        return is_usual or self.rank == Rank.LISTED
+
+    @property
     def may_be_told(self) -> bool:
         is_refuted = self.spoils_its_source or (self.spoils and self.rank == Rank.ANY)
         if is_refuted and self.rank != Rank.LISTED and not self.is_hinted:
@@ -97,7 +103,9 @@ def best_of(findings: Sequence[FoundSlip]) -> FoundSlips:
     ]
     rivals = sorted({_words(f): f for f in rivals[::-1]}.values(), key=mentioned.index)
     best = rivals[0]
-    if best.reaches(PROOF) and (best.digits >= BEYOND_CHANCE or len(rivals) == 1):
+    # Two edits with one effect are one slip. Two conversions are not: 100 may be n, or percent.
+    are_one = best.digits >= BEYOND_CHANCE and bool(best.slips)
+    if best.reaches(PROOF) and (are_one or len(rivals) == 1):
         return FoundSlips((_in_full(best, mentioned),), is_proven=True)
     return FoundSlips(tuple(rivals) if len(rivals) <= _MOST_RIVALS else ())
 
@@ -112,5 +120,6 @@ def _in_full(best: FoundSlip, findings: Sequence[FoundSlip]) -> FoundSlip:
     edited = best if best.slips else next((f for f in sure if f.slips and not f.spoils), best)
     if edited.rank == Rank.LISTED or not edited.slips:
         return edited
-    described = next((finding.causes for finding in sure if not finding.slips), ())
+    conversions = {_words(finding): finding.causes for finding in sure if not finding.slips}
+    described = next(iter(conversions.values())) if len(conversions) == 1 else ()
     return replace(edited, causes=(*described, *edited.causes))

@@ -79,7 +79,11 @@ class Hunt:
 
     def search(self, starts: Sequence[Start]) -> FoundSlips:
         findings = self._search(starts)
-        if findings.is_proven or not self._is_small():
+        if findings.is_proven:
+            return findings
+        if self.attempt.answers[self.name].is_random:  # many edits land within its tolerance
+            return FoundSlips(tuple(each for each in findings.found if each.is_likely))
+        if not self._is_small():
             return findings
         # For one wrong count or word, a guess at the cause helps nobody.
         kept = (

@@ -143,6 +143,8 @@ def _names(
         done = [(words, float(change(own))) for words, change in _DONE_TO_IT.items()]
     done += [(_ROUNDED, round(own, decimals)) for decimals in range(5)]
     found += [(2, number, f"if a number in the calculation {words}") for words, number in done]
+    if abs(needed) < 1e-6 * abs(own):
+        yield 2, 0.0, "if a number in the calculation is left out, or taken to be 0"
     for order, number, how in found:
         if number != own and abs(number - needed) <= 1e-3 * min(abs(needed), abs(own - needed) * 9):
             yield order, float(number), how

@@ -79,7 +79,8 @@ def _of_numbers(right: AnswerGrid, counts: Iterable[int]) -> Iterator[tuple[str,
         yield from [("sign_reversed", -cells[::-1]), ("reciprocal", 1 / cells[::-1])] * (
             cells.shape == (2,)  # an interval
         )
-        yield from (("doubled", 2 * cells), ("halved", cells / 2), ("signs_dropped", abs(cells)))
+        yield from (("doubled", 2 * cells), ("halved", cells / 2))
+        yield from [("signs_dropped", abs(cells))] * bool((cells > 0).any())
         yield from (("logarithm", np.log(cells)), ("exponential", np.exp(cells)))
         yield from _of_interval(cells) if cells.shape == (2,) else ()
         yield from (("odds", cells / (1 - cells)), ("share_for_odds", cells / (1 + cells)))

@@ -57,7 +57,7 @@ def _of_formula(key: Key, formula: Syntax) -> Iterator[Slip]:
         elif column not in used:
             how = f"if the model also has the term {column}"
             yield slip(key, end, f" + {column}", "model_terms", how, Rank.ANY)
-    if key.script.language == "r" and "." not in used:
+    if key.script.language == "r" and "." not in used and set(other_columns(key, response)) - used:
         yield slip(key, right, ".", "model_terms", "if the model has all the other columns")
     if right.text == "-" and len(right.children) == 2:
         how = "if the model keeps a column that should be left out"
