@@ -8,7 +8,7 @@ from typing import TypeVar
 Value = TypeVar("Value")
 
 BATCH_SECONDS = 0.04  # R's clock ticks in milliseconds
-BATCHES = 3
+BATCHES = 5
 ENOUGH_SECONDS = 1.0
 
 
