@@ -19,7 +19,8 @@ PINNED_SPECS = (
     "r-pls==2.9_0",
     "r-caret==7.0_1",
     "r-islr2==1.3_2",
-    "r-mass",
+    # These come with any R, so scripts take them for granted. caret brings most of the others.
+    *("r-mass", "r-boot", "r-cluster", "r-foreign", "r-mgcv"),
     "rpy2==3.6.8",
 )
 # Whatever the caller's settings: an ordinary UTF-8 sort order, English messages, and times in UTC.

@@ -1,6 +1,7 @@
 """One student's values beside the key: what the judging and the search both work on."""
 
 import functools
+import itertools
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,7 +30,6 @@ _LOCATING = {"which", "which.min", "which.max", "order", "argmin", "argmax", "ar
 _DIFFER_IN_DETAIL = {"lda", "qda", "naiveBayes", "GaussianNB"}
 _DIFFER_IN_DETAIL |= {"LinearDiscriminantAnalysis", "QuadraticDiscriminantAnalysis"}
 _QUANTILES = {1.96, 1.645, 2.576}
-_LEAST_N = 5
 _SECONDS = 60.0  # for all the searches of one student
 
 
@@ -131,22 +131,21 @@ class Attempt:
         """How far a slip's value may be off, where the student also takes 1.96 for a quantile."""
         return SOLVERS_SURELY * (not _QUANTILES.isdisjoint(self.script.behind(name).numbers))
 
-    def with_counts(self, name: str, wrong: Iterable[str]) -> Iterator[AnswerGrid]:
-        """As a formula of the student's own would give it, with one of these wrong counts as n."""
+    def by_own_formula(self, name: str, wrong: Iterable[str]) -> Iterator[AnswerGrid]:
+        """With a wrong number as a factor or divisor, where the student's code does use it."""
         right = self.expected.get(name)
-        for other in wrong if right and right.is_numeric and not right.is_whole else ():
+        if right is None or not right.is_numeric or right.is_whole:
+            return
+        centres = [0, right.cells.mean()] if right.cells.size == 2 else [0]  # of an interval
+        for other in (other for other in wrong if self.script.uses(name, other)):
             sides = self.grids[other], self.expected.get(other)
-            counts = [it.cells[0] for it in sides if it and it.is_whole and it.cells.size == 1]
-            if (
-                right
-                and len(counts) == 2
-                and min(counts) >= _LEAST_N
-                and self.script.uses(name, other)
-            ):
-                ratio = counts[0] / counts[1]
-                yield from (
-                    replace(right, cells=right.cells * ratio**p) for p in (0.5, -0.5, 1, -1)
-                )
+            numbers = [
+                it.numbers[0] for it in sides if it and it.cells.size == it.numbers.size == 1
+            ]
+            if len(numbers) == 2 and min(numbers) > 0:
+                for centre, power in itertools.product(centres, (0.5, -0.5, 1, -1)):
+                    factor = (numbers[0] / numbers[1]) ** power
+                    yield replace(right, cells=centre + factor * (right.cells - centre))
 
     def _reaches(self, edit: Edit, name: str) -> bool:
         return not steps_of(self.key, edit).isdisjoint(self.key.needs[name])
@@ -170,7 +169,12 @@ class Attempt:
         if right.is_numeric and right.cells.size <= 2 and (share_step(right.cells) or may_be_z):
             behind = self.edited_values(name, Start(self.chosen), tables_behind(self.key, name))
             tables += (*filter(None, behind), *crossed(behind[::-1]))
-        roots = self.script.behind(name).rooted_counts()
+        held = (
+            self.key.variables.get(it)
+            for at in self.key.needs[name]
+            for it in script.steps[at].sets
+        )
+        roots = self.script.behind(name).rooted_counts(it.rows for it in held if it)
         found = converted(right, self.row_counts, roots, tables, is_position)
         if self.answers[name].is_ranked and (names := right.labels[0]):
             found.append(("order_reversed", AnswerGrid(right.cells[::-1], (names[::-1],))))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from parity.diagnosis.catalogue import KnownCause
-from parity.grading.keys.slips.slip import Rank, Slip
+from parity.grading.keys.slips.slip import OF_ANY_FORMULA, Rank, Slip
 
 # The digits that a match needs to be stated as fact, and to be mentioned.
 PROOF = {Rank.LISTED: 1.5, Rank.USUAL: 2.8, Rank.ANY: 4.5, Rank.SOUGHT: 6.5}
@@ -53,7 +53,8 @@ class FoundSlip:
         is_refuted = self.spoils_its_source or (self.spoils and self.rank == Rank.ANY)
         if is_refuted and self.rank != Rank.LISTED and not self.is_hinted:
             return False  # it lies in a step that the student has shown to be right
-        if self.is_vague and self.rank == Rank.ANY and not self.is_hinted:
+        is_of_a_formula = any(slip.cause.id in OF_ANY_FORMULA for slip in self.slips)
+        if (is_of_a_formula or (self.is_vague and self.rank == Rank.ANY)) and not self.is_hinted:
             return self.reaches(PROOF)
         return replace(self, digits=self.digits + _FOR_A_HINT * self.is_hinted).reaches(MENTION)
 

@@ -293,7 +293,7 @@ class _Marking:
         replayed = (attempt.value(name, *start) for start in starts)
         slack = SOLVERS_AS_A_RULE if self._slack(name) else attempt.quantile_blur(name)
         values = itertools.chain(
-            replayed, repeated, converted, attempt.with_counts(name, self.wrong)
+            replayed, repeated, converted, attempt.by_own_formula(name, self.wrong)
         )
         return next(
             filter(None, (attempt.match(name, v, slack=slack, coarse=True) for v in values)), None

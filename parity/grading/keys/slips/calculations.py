@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from parity.grading.keys.key import Key
 from parity.grading.keys.places import ARITHMETIC, in_formula, takes_df
-from parity.grading.keys.slips.slip import Rank, Slip, comes_out, slip
+from parity.grading.keys.slips.slip import OF_ANY_FORMULA, Rank, Slip, comes_out, slip
 from parity.replay.edits import Change, as_operand, changed
 from parity.replay.syntax import Syntax
 
 _LEVELS = (0.5, 0.9, 0.95, 0.975, 0.99, 0.995, 0.1, 0.05, 0.025, 0.01, 0.005)
 _BY_DISTANCE = {"dist", "kmeans", "knn", "prcomp", "princomp", "svd"}
 _MISTAKEN_FOR = {"+": "*", "-": "/", "*": ("/", "+", "**"), "/": "*-", "^": "*", "**": "*"}
-_OF_A_FORMULA = {"other_divisor", "other_number", "operator", "step_left_out", "ratio_inverted"}
 _CURVES = {"exp", "log", "sqrt", "abs", "mean", "sum", "plogis", "expit"}
 
 
@@ -43,7 +42,7 @@ def calculation_slips(key: Key) -> Iterator[Slip]:
 def as_cutoff(key: Key, found: Slip) -> Slip:
     """Many slips in a limit's formula select the same rows, so only that effect is told."""
     first = found.edit.changes[:1]
-    if found.cause.id in _OF_A_FORMULA and any(
+    if found.cause.id in OF_ANY_FORMULA | {"step_left_out"} and any(
         start <= change.start <= change.end <= end
         for change in first
         for start, end in _limits(key)

@@ -155,3 +155,9 @@
 }
 
 .plain_mean_odds_ratio <- function(test, t) replace(test, "estimate", mean(t[1, 1, ] * t[2, 2, ] / t[1, 2, ] / t[2, 1, ]))
+
+.no_offset <- function(fit) {
+  stopifnot(!is.null(fit$offset))
+  attr(fit$terms, "offset") <- fit$call$offset <- NULL
+  fit
+}

@@ -11,6 +11,14 @@ from parity.replay.syntax import Syntax
 
 # The words of these fit many different mistakes.
 VAGUE = {"other_position", "other_variable", "other_number", "operator", "swapped_arguments"}
+# Each formula has several of these, and few students make one.
+OF_ANY_FORMULA = {
+    "other_divisor",
+    "other_number",
+    "operator",
+    "ratio_inverted",
+    "brackets_left_out",
+}
 
 
 class Rank(IntEnum):

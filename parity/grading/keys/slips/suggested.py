@@ -5,7 +5,7 @@ Of that text only numbers ever go into an edit of the key.
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from parity.diagnosis.catalogue import KnownCause
@@ -62,9 +62,10 @@ class Excerpt:
     def decimals(self) -> list[int]:
         return [int(digits) for digits in _DECIMALS.findall(self.code)]
 
-    def rooted_counts(self) -> list[int]:
-        """Its large whole numbers, such as of replicates, if its last line takes a root."""
-        counts = [int(n) for n in self.numbers if n >= _LEAST_COUNT and n.is_integer()]
+    def rooted_counts(self, lengths: Iterable[int]) -> list[int]:
+        """Its large whole numbers and the key's lengths, if its last line takes a root."""
+        whole = (int(n) for n in self.numbers if n.is_integer())
+        counts = [n for n in dict.fromkeys([*whole, *sorted(lengths)]) if n >= _LEAST_COUNT]
         return counts[:_MOST_NUMBERS] if _ROOT.search(self.code.rpartition("\n")[2]) else []
 
     def _with_own_numbers(
