@@ -163,6 +163,8 @@ def positions(selection: Selection, labels: Labels, name: str) -> Ints:
         unknown = chosen[found < 0].tolist()[0]
         close = difflib.get_close_matches(str(unknown), map(str, labels[:1000]), n=2)
         hint = f": did you mean {' or '.join(map(repr, close))}?" if close else ""
+        if not set(str(unknown)).isdisjoint("<>="):
+            hint = ": give a condition as a boolean mask, not as text"
         raise InputError(f"{name} has the unknown label {unknown!r}{hint}")
     return found.astype(np.int64)
 

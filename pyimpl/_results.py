@@ -10,13 +10,14 @@ import pandas as pd
 
 from pyimpl._frames import any_frame
 from pyimpl._types import Labels
+from pyimpl._unported import Hinting
 
 # In a notebook, a default glmnet path is shown whole. A longer text keeps its two ends.
 _MOST_LINES, _END_LINES, _MOST_WIDTH = 120, 25, 400
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
-class Result:
+class Result(Hinting):
     """Subclasses are frozen dataclasses with read-only arrays, and define ``__repr__`` as R prints.
 
     They store arrays, and label them in properties with ``series`` and ``frame``. A fit then pays

@@ -1,9 +1,10 @@
-"""Refusing an argument that a port does not take, with the nearest alternative."""
+"""Refusing an argument or a name that a port lacks, with the nearest alternative."""
 
 import difflib
 import keyword
 import re
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from pyimpl._errors import InputError
 
@@ -33,8 +34,19 @@ ALTERNATIVES = {
     "train_control.index_out": "each resample holds out the rows that index leaves",
     "train_control.sampling": "give the resampled training rows as index",
     "step.keep": "the moves are in the result's anova",
+    "predict.type": "this fit has one kind of prediction, so leave it out",
     "predict.terms": "multiply the columns of model_matrix() by coef()",
 }
+# For a name that R has, and pyimpl or a fit lacks.
+_OTHERWISE = {
+    **{name: f"write pyimpl.{name}(fit, ...)" for name in ("update", "drop1", "add1", "step")},
+    "coefficients": "write fit.coef(), or summary().coefficients for the table",
+    "resid": "write fit.residuals",
+    "fitted_values": "write fit.fitted",
+    "aov": "write anova(lm(...))",
+    "Surv": "pass a data frame with the columns time and status",
+}
+_GENERICS = {"coef", "confint", "predict", "summary", "vcov", "aic", "bic", "plot"}
 
 
 class NotPorted(InputError, TypeError):
@@ -63,3 +75,29 @@ def refusal(call: str, argument: str, known: Collection[str]) -> NotPorted:
         advice = f"did you mean {close[0]}?"
     advice = advice or f"it takes {', '.join(known) or 'none'}"
     return NotPorted(f"{call}() has no argument {argument!r}: {advice}")
+
+
+def lacking(owner: str, name: str, known: Collection[str]) -> AttributeError:
+    """With what to write for one of R's names."""
+    if name.startswith("_"):  # Python and its libraries ask for these all the time
+        return AttributeError(f"{owner} has no attribute {name!r}")
+    public, spelt = [each for each in known if not each.startswith("_")], name.lower()
+    advice = _OTHERWISE.get(name)
+    if owner == "pyimpl" and spelt in _GENERICS:
+        advice = f"it belongs to the fit, so write fit.{spelt}()"
+    if not advice and (close := difflib.get_close_matches(spelt, public, n=1, cutoff=0.75)):
+        advice = f"did you mean {close[0]}?"
+    return AttributeError(
+        f"{owner} has no attribute {name!r}: {advice or 'it has ' + ', '.join(public)}"
+    )
+
+
+class Hinting:
+    """A name that it lacks is refused with the nearest alternative."""
+
+    if not TYPE_CHECKING:  # or a type checker would allow any name
+
+        def __getattr__(self, name):
+            if hasattr(type(self), name):  # a property that failed, whose own error is wanted
+                return object.__getattribute__(self, name)
+            raise lacking(type(self).__name__, name, () if name.startswith("_") else dir(self))

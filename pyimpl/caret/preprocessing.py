@@ -152,6 +152,13 @@ def pre_process(
     """
     options = {"thresh": thresh, "pca_comp": pca_comp, "range_bounds": range_bounds}
     steps = as_steps(method, options | {"freq_cut": freq_cut, "unique_cut": unique_cut})
+    if isinstance(x, pd.DataFrame) and len(
+        others := x.select_dtypes(exclude=["number", "bool"]).columns
+    ):
+        raise InputError(
+            f"x has the column {others[0]!r}, which is not numeric. caret leaves such columns as "
+            "they are: pass x.select_dtypes('number'), and join them afterwards"
+        )
     matrix = as_matrix(x)
     own = matrix.values.copy(order="K")
     return learn(own, matrix.columns, steps, labelled=matrix.labelled)[0]
@@ -160,7 +167,11 @@ def pre_process(
 def as_steps(method: str | Iterable[str] | None, options: Mapping[str, Any]) -> Steps:
     several = isinstance(method, Iterable) and not isinstance(method, str)
     given: list[Any] = [] if method is None else list(method) if several else [method]
-    names = {one_of(step, "pre_process", STEPS) for step in given}
+    if any(str(step).endswith("Impute") for step in given):
+        raise InputError(
+            "pre_process does not impute: fill the gaps first, as by x.fillna(x.median())"
+        )
+    names = {one_of(step, "each step of pre_process", STEPS) for step in given}
     if "range" in names and names & {"center", "scale", "BoxCox"}:
         raise InputError("pre_process cannot have 'range' beside 'center', 'scale' or 'BoxCox'")
     if names & {"pca", "spatialSign"} and "range" not in names:

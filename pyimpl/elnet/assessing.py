@@ -244,7 +244,8 @@ def read_predictions(
     """The rows' labels, the links, and any labels of their lambdas and of their responses."""
     if several and not isinstance(given, dict) and np.ndim(given) == 3:  # R's order of the axes
         tables = [as_matrix(each, "the predictions") for each in np.swapaxes(given, 0, 1)]
-        return tables[0], np.dstack([t.values for t in tables]), pd.RangeIndex(given.shape[2]), None
+        link = np.dstack([table.values for table in tables])
+        return tables[0], link, pd.RangeIndex(np.shape(given)[2]), None
     if several and isinstance(given, dict):
         tables = [as_matrix(each, "the predictions") for each in given.values()]
         link = np.dstack([table.values for table in tables])

@@ -201,5 +201,6 @@ def _match(function: str, keywords: tuple[str, ...]) -> list[str]:
 def _unknown_function(function: str) -> str:
     # Python's formula libraries have their own spellings.
     close = ["factor"] if function == "C" else difflib.get_close_matches(function[:100], FUNCTIONS)
-    hint = f"did you mean {close[0]}()?" if close else "make the result a column of the data"
+    instead = "make the result a column of the data, or type knots and breaks in c(...)"
+    hint = f"did you mean {close[0]}()?" if close else instead
     return f"the function {function}() is not supported: {hint}"

@@ -115,6 +115,8 @@ class _Parser:
         if kind in ("name", "number"):
             advice = "add an operator, or put a name with spaces or symbols in `backticks`"
         advice = _HINTS.get(text, advice)
+        if "::" in self.formula[max(start - 1, 0) : start + 2]:
+            advice = "leave out the package's name"
         problem = f"has an unexpected {text[:40]!r}" if text else "ends too early"
         before = self.formula[max(start - 40, 0) : start]
         return InputError(f"formula {problem} after {before!r}" + (advice and f": {advice}"))

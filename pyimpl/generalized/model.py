@@ -130,6 +130,7 @@ class GeneralizedModel(Regression):
             For the new rows, if the fit's own was given as a vector.
         """
         as_mean = _inputs.one_of(type, "type", ("link", "response")) == "response"
+        self._check_new_offset(newdata, offset)
         if newdata is None:
             x, eta, rows = None, self._iterated.eta, self._frame.rows
         else:

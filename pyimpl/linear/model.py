@@ -77,6 +77,7 @@ class LinearModel(Regression):
             For the new rows, if the fit's own was given as a vector.
         """
         _inputs.one_of(interval, "interval", ("none", "confidence", "prediction"))
+        self._check_new_offset(newdata, offset)
         if newdata is None:
             x, predicted, rows = None, self._fitted, self._frame.rows
         else:

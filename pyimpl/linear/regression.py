@@ -263,6 +263,13 @@ class Regression(Result):
             predicted = predicted + shift
         return x, predicted, rows
 
+    def _check_new_offset(self, newdata: Any, offset: ByRow) -> None:
+        if offset is not None and (newdata is None or self._source.offset is None):
+            raise InputError(
+                "offset= is for the new rows of a fit that was given offset=. An offset() in the "
+                "formula is read from newdata"
+            )
+
     def _errors_of_predictor(self, x: ModelMatrix) -> Floats:
         return np.sqrt(self._dispersion() * x.by_blocks(self._solution.variances))
 

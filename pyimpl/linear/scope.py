@@ -111,7 +111,7 @@ def _bound(bounds: Mapping[str, str], name: str, start: Terms) -> Terms | None:
     if bounds.get(name) is None:
         return None
     try:
-        return update_terms(start, bounds[name])
+        return update_terms(start, getattr(bounds[name], "formula", bounds[name]))
     except InputError as error:
         raise InputError(f"the {name} scope cannot be read: {error}") from None
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from pyimpl._errors import InputError
 from pyimpl._inputs import flag, number, one_of, whole_number
 from pyimpl._types import Floats, Ints, VectorLike
+from pyimpl._unported import Hinting
 from pyimpl.rng.sampling import (
     as_population,
     as_probabilities,
@@ -30,7 +31,7 @@ _MOST_TRIALS = 5 * 10**7  # far beyond this, R keeps rare draws that its algorit
 _LARGEST_MEAN = 10**15
 
 
-class RNG:
+class RNG(Hinting):
     """R's default generator after ``set.seed(seed)``. Checked against R 4.5.3, bit for bit.
 
     A copy or a pickle carries on from the same place, on its own.
