@@ -27,7 +27,7 @@ _LEAST_COUNT = 30
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class AnswerCode:
     """The statements that one answer comes from, without comments and seeds."""
 
     code: str
@@ -94,9 +94,9 @@ class Excerpt:
 class StudentScript:
     work: Work
 
-    def behind(self, name: str) -> Excerpt:
+    def behind(self, name: str) -> AnswerCode:
         lines = (line.text for each in behind(self._statements, [name]) for line in each.lines)
-        return Excerpt(_SEEDED.sub(" ", "\n".join(lines)))
+        return AnswerCode(_SEEDED.sub(" ", "\n".join(lines)))
 
     def uses(self, name: str, other: str) -> bool:
         return any(other in each.sets for each in behind(self._statements, [name]))
