@@ -1,5 +1,6 @@
 """The bubblewrap command: an empty computer, into which programs and libraries are lent."""
 
+import functools
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,7 +36,7 @@ def command(program: str, stage: Path, folders: Iterable[Path], *, as_root: bool
         words += ["--dir", parent]  # readable by any user, unlike the folders that it makes unasked
     for path in lent:
         words += ["--ro-bind", path, path]
-    for folder in _solutions(lent):
+    for folder in _solutions(tuple(lent)):
         words += ["--tmpfs", folder, "--remount-ro", folder]
     words += ["--ro-bind", stage, STAGE, "--bind", stage / "reports", STAGE / "reports"]
     words += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH, "--"]
@@ -47,7 +48,8 @@ def _outermost(paths: Iterable[Path]) -> list[Path]:
     return sorted(path for path in found if found.isdisjoint(path.parents))
 
 
-def _solutions(lent: list[Path]) -> set[Path]:
+@functools.cache
+def _solutions(lent: tuple[Path, ...]) -> set[Path]:
     """Each place at which this ``parity``, or another install of it, would be visible."""
     ours = Path(parity.__file__).parent
     copies = {ours, *(copy for path in lent for at in _COPIES_OF_PARITY for copy in path.glob(at))}
