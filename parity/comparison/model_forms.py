@@ -8,7 +8,7 @@ import pandas as pd
 from parity.basics.errors import ParityError
 from parity.comparison.labels import label_order
 from parity.comparison.spelling import INTERCEPT, label_spelling
-from parity.comparison.tolerances import NULL_COMPONENT
+from parity.comparison.tolerances import NO_ASSOCIATION, NULL_COMPONENT
 from parity.values.models import Model
 
 Quantities: TypeAlias = dict[str, Any]
@@ -19,6 +19,7 @@ _BY_TERM = (
     *("loadings", "Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)"),
 )
 _BY_COMPONENT = "sdev", "variance_shares"
+ASSOCIATION = "association"  # no model has it, until it is paired
 
 
 def in_one_form(ours: Model, theirs: Model) -> tuple[Quantities, Quantities]:
@@ -31,7 +32,23 @@ def in_one_form(ours: Model, theirs: Model) -> tuple[Quantities, Quantities]:
         return _same_components(own, wanted)
     if theirs.kind == "hierarchical clustering" and "merges" in own and "merges" in wanted:
         return _by_leaf(own), _by_leaf(wanted)
+    if theirs.kind == "test" and "statistic" in own.keys() - wanted and "estimate" in wanted:
+        return _with_association(own, wanted)
     return own, wanted
+
+
+def _with_association(ours: Quantities, theirs: Quantities) -> tuple[Quantities, Quantities]:
+    """Fisher's test. The sample odds ratio and the conditional one lie on the same side of 1, and
+    nothing else shows that two rows or columns were exchanged.
+    """
+    own, wanted = ours["statistic"], theirs["estimate"]
+    if np.size(own) > 1 or np.size(wanted) > 1 or not abs(wanted - 1) > NO_ASSOCIATION:
+        return ours, theirs
+
+    def told(ratio: float) -> Quantities:
+        return {ASSOCIATION: "positive" if ratio > 1 else "negative"}
+
+    return ours | told(own), theirs | told(wanted)
 
 
 def _is_labelled(value: Any) -> bool:

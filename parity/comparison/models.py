@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from parity.basics.errors import ParityError
-from parity.comparison.model_forms import in_one_form
+from parity.comparison.model_forms import ASSOCIATION, in_one_form
 from parity.comparison.pairs import WHOLE, Coverage, Pair, largest
 from parity.comparison.tolerances import (
     MOST_UNCONVERGED,
@@ -88,14 +88,14 @@ def align_models(
     name = path or WHOLE
     if ours.kind != theirs.kind:
         raise ParityError(f"{name} cannot be compared: {ours.kind} here, but {theirs.kind} in R")
-    shared = [it for it in theirs if it in ours]
-    if all(it in _TRIVIA or isinstance(theirs[it], str) for it in shared):
+    own, wanted = in_one_form(ours, theirs)
+    shared = [it for it in (*theirs, ASSOCIATION) if it in own and it in wanted]
+    if all(it in _TRIVIA or isinstance(wanted[it], str) for it in shared):
         raise ParityError(
             f"{name} has no estimate in common with R's {theirs.kind}. "
             f"R's has {', '.join(theirs)}; yours has {', '.join(ours)}."
         )
     fraction = max(_stopping(ours), _stopping(theirs)) * allow
-    own, wanted = in_one_form(ours, theirs)
     unit = "a standard error" if "std_errors" in theirs else "an estimate"
     allowance = f"iterative fits may stop {fraction:g} of {unit} apart"
     if not fraction:

@@ -66,6 +66,8 @@ TIED_RSS = 1e-12
 STOPPING = {"direct": 0.0, "newton": 1e-4, "descent": 1e-3, "search": 1e-2}
 # R integrates the studentised range by a fixed rule, so its far tail is noise.
 TUKEY_P_VALUES = 1e-8
+# R finds a conditional odds ratio to about 1e-4, so this near 1 its side says nothing.
+NO_ASSOCIATION = 1e-3
 # An estimate may also be off by this many times what R's own moves when R iterates further.
 UNCONVERGED_MARGIN = 2.0
 # In standard errors. A fit that R left further from its optimum than this excuses nothing.

@@ -120,6 +120,8 @@ KINDS = {
     "cor.test(d$u, d$y)": (lambda it: it(d.u, d.y), stats.pearsonr, stats.spearmanr, "correlation"),
     "chisq.test(d$ill, d$dead)": (
         lambda it: stats.chi2_contingency(pd.crosstab(d.ill, d.dead), it), True, False, "p_value"),
+    "fisher.test(matrix(c(8, 1, 2, 5), 2))": (
+        stats.fisher_exact, [[8, 2], [1, 5]], [[2, 8], [5, 1]], "association"),
     "binom.test(7, 20)": (
         lambda it: stats.binomtest(7, 20, alternative=it), "two-sided", "less", "conf_int_95"),
     "oneway.test(y ~ g, d)": (lambda it: it(GROUPS), anova_oneway,
