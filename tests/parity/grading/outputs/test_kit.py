@@ -41,19 +41,21 @@ def test_each_starter_is_one_that_the_grader_reads(tmp_path):
 
 def test_the_check_in_python(tmp_path):
     write_kit(load_assignment("islr-6.9"), tmp_path)
-    (tmp_path / "hw.py").write_text("ols_mse = 1\nridge_mse = [1, 2]\npcr_mse = 'a'\n1 / 0")
+    code = "ols_mse = 1\nridge_mse = [1, 2]\npcr_mse = 'a'\n1 / 0"
+    (tmp_path / "hw.py").write_text(f"lassoMSE = 2; {code}")
 
     status, said = check(tmp_path, sys.executable, "-I", "-S", "check.py", "hw.py")
 
     assert status == 1
     for line in "ols_mse: ok", "ridge_mse: has 2 values", "pcr_mse: is not", "hw.py, line 4: Zero":
         assert line in said
+    assert "lasso_mse: has no value, but you wrote lassoMSE" in said
 
 
 @pytest.mark.live
 def test_the_check_in_r(tmp_path):
     write_kit(load_assignment("islr-6.5"), tmp_path)
-    code = "rm(list = ls())\nstop('no')\npenalty <- 1\nridge_coef <- 'a'"
+    code = "rm(list = ls())\nstop('no')\npenalty <- 1\nridge_coef <- 'a'\nlasso.coef <- 1"
     (tmp_path / "hw.Rmd").write_text(f"Text\n```{{r}}\n{code}\n```\n")
 
     rscript = chosen_r().executable.with_name("Rscript")
@@ -62,6 +64,7 @@ def test_the_check_in_r(tmp_path):
     assert status == 1
     for line in "penalty: ok", "ridge_coef: is not", "lasso_coef: has no value", "line 4: no":
         assert line in said
+    assert "but you wrote lasso.coef" in said
 
 
 @pytest.mark.parametrize(("folder", "said"), [(".", "not for students"), ("mine", "overwritten")])
