@@ -12,18 +12,9 @@ from parity import methods
 from parity.cases.case import AGREEMENT, named_inputs
 from parity.methods.cv_glmnet.rounding_cases import mixed_signs
 from pyimpl import FitWarning, cv_glmnet, glmnet
+from scripts.one_ulp import moved
 
 STORED = [case for case in methods.select(["glmnet", "cv.glmnet"]) if case.expect == AGREEMENT]
-
-
-def nudged(value):
-    """Fractions move by one step of their last bit. Ties stay, and so do whole numbers."""
-    if isinstance(value, dict):
-        return {name: nudged(each) for name, each in value.items()}
-    if not isinstance(value, pd.DataFrame | pd.Series) or value.to_numpy().dtype != float:
-        return value
-    moved = np.nextafter(value, np.copysign(np.inf, np.sin(1e6 * value)))
-    return value.where(value % 1 == 0, moved)
 
 
 def numbers(value, name=""):
@@ -36,15 +27,15 @@ def numbers(value, name=""):
 
 @pytest.mark.filterwarnings("ignore::pyimpl.FitWarning")
 def test_no_stored_case_depends_on_the_last_bit_of_its_inputs():
-    moved = []
+    fragile = []
     for case in STORED:
         inputs = named_inputs(case.port, case.inputs())
-        answers = (numbers(case.port(**each)) for each in (inputs, nudged(inputs)))
+        answers = (numbers(case.port(**each)) for each in (inputs, moved(inputs, 0)))
         for (name, before), (_, after) in zip(*answers, strict=True):
             floor = 1e-9 * np.abs(before).max(initial=0)
             if before.shape != after.shape or not np.allclose(after, before, 0, floor):
-                moved.append(case.id + name)
-    assert not moved
+                fragile.append(case.id + name)
+    assert not fragile
 
 
 @pytest.mark.parametrize("family", ["binomial", "poisson"])
