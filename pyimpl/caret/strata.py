@@ -9,7 +9,7 @@ import pandas as pd
 from pyimpl._errors import InputError
 from pyimpl._types import Floats, Ints
 from pyimpl.formula.collation import collate
-from pyimpl.formula.factors import cut
+from pyimpl.formula.factors import intervals
 from pyimpl.formula.values import logical
 
 
@@ -79,6 +79,6 @@ def _distinct_quantiles(y: Floats, count: int) -> Floats:
 
 def _interval_labels(points: Floats) -> list[str]:
     try:
-        return list(cut(points, points, include_lowest=logical(np.array([True]))).levels)
+        return list(intervals(points, points, include_lowest=logical(np.array([True]))).levels)
     except InputError:  # 12 digits do not tell the points apart
         return [f"Range_{number}" for number in range(1, len(points))]

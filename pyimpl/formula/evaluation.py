@@ -12,7 +12,7 @@ import numpy as np
 from pyimpl._errors import InputError, warn
 from pyimpl._types import Floats
 from pyimpl.formula.columns import Columns
-from pyimpl.formula.expressions import Call, Chain, Constant, Expression, Name, Prefix
+from pyimpl.formula.expressions import Call, Chain, Constant, Expression, Name, Prefix, functions_in
 from pyimpl.formula.functions import FUNCTIONS, SUMMARIES
 from pyimpl.formula.operators import check_lengths, infix, prefix
 from pyimpl.formula.values import (
@@ -106,11 +106,13 @@ class _Evaluation:
         arguments = {name: self.value(argument) for name, argument in given.items()}
         if call.function in _LEVEL_MAKERS and self.is_integer(given["x"]):
             arguments["x"] = as_factor(as_numbers(arguments["x"]), integers=True)
-        if remembered and call.function in _LEARNERS:
+        if remembered and call.function in _LEARNERS and not _is_forgotten(call, arguments):
             return FUNCTIONS[call.function](**{**arguments, **remembered})
         result = FUNCTIONS[call.function](**arguments)
         if call.function in SUMMARIES or (isinstance(result, Basis) and result.remembered):
             self.pools_rows = True
+        if call.function == "cut" and len(arguments["breaks"]) == 1:  # equal parts of the range
+            self.pools_rows |= not isinstance(result, Factor)  # a factor's new levels are refused
         return result
 
     def is_integer(self, expression: Expression) -> bool:
@@ -162,6 +164,12 @@ class _Evaluation:
         self.listed += int(listed)
 
 
+def _is_forgotten(call: Call, arguments: Mapping[str, Value]) -> bool:
+    """R does not remember the centre and scale of another learner's matrix: ``scale(poly(x))``."""
+    is_of_matrix = call.function == "scale" and isinstance(arguments["x"], Basis)
+    return is_of_matrix and bool(functions_in(call) & (_LEARNERS - {"scale"}))
+
+
 def _codes_or_numbers(value: Value) -> Floats:
     is_factor = isinstance(value, Factor) and value.kind in ("factor", "ordered")
     return as_numbers(FUNCTIONS["as.numeric"](value) if is_factor else value)
@@ -201,6 +209,7 @@ def _match(function: str, keywords: tuple[str, ...]) -> list[str]:
 def _unknown_function(function: str) -> str:
     # Python's formula libraries have their own spellings.
     close = ["factor"] if function == "C" else difflib.get_close_matches(function[:100], FUNCTIONS)
+    # A name that looks like one of ours may be another function of R's, such as cumsum or reorder.
     instead = "make the result a column of the data, or type knots and breaks in c(...)"
-    hint = f"did you mean {close[0]}()?" if close else instead
+    hint = f"did you mean {close[0]}()? If not, {instead}" if close else instead
     return f"the function {function}() is not supported: {hint}"

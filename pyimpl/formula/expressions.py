@@ -75,10 +75,17 @@ Expression: TypeAlias = Name | Constant | Call | Prefix | Chain
 
 def names_in(expression: Expression) -> Iterator[str]:
     """The columns that an expression mentions, like R's ``all.vars``."""
+    return (part.name for part in _parts(expression) if isinstance(part, Name))
+
+
+def functions_in(expression: Expression) -> set[str]:
+    return {part.function for part in _parts(expression) if isinstance(part, Call)}
+
+
+def _parts(expression: Expression) -> Iterator[Expression]:
+    yield expression
     children: tuple[Expression, ...] = ()
     match expression:
-        case Name(name):
-            yield name
         case Call(_, arguments):
             children = arguments
         case Prefix(_, operand):
@@ -86,7 +93,7 @@ def names_in(expression: Expression) -> Iterator[str]:
         case Chain(first, steps):
             children = (first, *(operand for _, operand in steps))
     for child in children:
-        yield from names_in(child)
+        yield from _parts(child)
 
 
 def quote_name(name: str) -> str:

@@ -47,6 +47,12 @@ def keep_factor(x: Value) -> Factor:
     return x if isinstance(x, Factor) and x.kind in ("factor", "ordered") else factor(x)
 
 
+def droplevels(x: Value) -> Factor:
+    if not isinstance(x, Factor) or x.kind not in ("factor", "ordered"):
+        raise InputError("a factor is needed: write factor(x), which has no unused levels")
+    return factor(x)
+
+
 def relevel(x: Value, ref: Value) -> Factor:
     if not isinstance(x, Factor) or x.kind != "factor":
         raise InputError("an unordered factor is needed: write relevel(factor(x), ...)")
@@ -65,7 +71,14 @@ def cut(
     labels: Value | None = None,
     include_lowest: Value = FALSE,
     right: Value = TRUE,
-) -> Factor:
+) -> Factor | Floats:
+    made = intervals(x, breaks, include_lowest, right)
+    if isinstance(labels, Factor) and labels.kind == "logical" and labels.codes.tolist() == [0]:
+        return made.numbers() + 1  # labels = FALSE asks for the number of each interval
+    return made if labels is None else _relabelled(made, labels, prefix_allowed=False)
+
+
+def intervals(x: Value, breaks: Value, include_lowest: Value, right: Value = TRUE) -> Factor:
     numbers, edges = as_numbers(x), np.sort(as_numbers(breaks))
     if len(edges) == 1:
         edges = _even_edges(numbers, whole_number(edges[0], "breaks", least=2, most=MAX_INTERVALS))
@@ -80,8 +93,7 @@ def cut(
         end = 0 if closed_right else -1
         codes[numbers == edges[end]] = end % len(levels)
         levels[end] = f"[{levels[end][1:-1]}]"
-    made = Factor(codes, tuple(levels), "factor")
-    return made if labels is None else _relabelled(made, labels, prefix_allowed=False)
+    return Factor(codes, tuple(levels), "factor")
 
 
 def _even_edges(numbers: Floats, count: int) -> Floats:

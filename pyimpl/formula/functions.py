@@ -190,6 +190,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "as.factor": factors.keep_factor,
     "ordered": factors.ordered,
     "as.ordered": lambda x: x if getattr(x, "kind", "") == "ordered" else factors.ordered(x),
+    "droplevels": factors.droplevels,
     "relevel": factors.relevel,
     "cut": factors.cut,
 }

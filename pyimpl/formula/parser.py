@@ -34,7 +34,7 @@ _TOKEN = re.compile(
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", **{symbol: symbol for symbol in "\\'\"`"}}
 # How tightly each operator binds, as in R's ?Syntax.
 _COMPARISON = 4
-_INFIX = {
+INFIX = {
     "|": 1,
     "&": 2,
     **dict.fromkeys(["==", "!=", "<", ">", "<=", ">="], _COMPARISON),
@@ -44,7 +44,7 @@ _INFIX = {
     ":": 8,
     "^": 10,
 }
-_PREFIX = {"!": 3, "+": 9, "-": 9}
+PREFIX = {"!": 3, "+": 9, "-": 9}
 _HINTS = {
     "$": "name the column alone, and pass its frame as data",
     "[": "make it a column of the data, or choose rows with subset=",
@@ -127,7 +127,7 @@ class _Parser:
         if self.depth > MAX_NESTING:
             raise InputError(f"formula is nested deeper than the limit of {MAX_NESTING}")
         first, steps, previous = self.operand(), [], 0
-        while (binding := _INFIX.get(self.token.text, 0)) > above:
+        while (binding := INFIX.get(self.token.text, 0)) > above:
             if binding == previous == _COMPARISON:
                 raise self.unexpected("join two comparisons with &")
             operator, previous = self.advance().text, binding
@@ -138,9 +138,9 @@ class _Parser:
 
     def operand(self) -> Expression:
         kind, text, _ = self.token
-        if text in _PREFIX:
+        if text in PREFIX:
             self.advance()
-            return Prefix(text, self.expression(_PREFIX[text]))
+            return Prefix(text, self.expression(PREFIX[text]))
         if text == "(":
             self.advance()
             inner = self.expression()

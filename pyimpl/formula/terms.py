@@ -1,6 +1,7 @@
 """Expanding a formula into its terms, as R's ``terms`` and ``update.formula`` do."""
 
 import functools
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -8,6 +9,7 @@ from typing import TypeAlias
 from pyimpl._errors import InputError
 from pyimpl.formula.expressions import Call, Chain, Constant, Expression, Name, Prefix, names_in
 from pyimpl.formula.parser import parse_formula
+from pyimpl.formula.substitution import with_dot
 
 _OFFSET = "offset("
 MAX_TERMS = 200_000
@@ -43,6 +45,12 @@ class Terms:
         """The labels of the variables that are added to the predictor with no coefficient."""
         return [label for label in self.variables if label.startswith(_OFFSET)]
 
+    @property
+    def without_dot(self) -> str:
+        """As it was written, unless it has a ``.`` to write out."""
+        has_dot = re.search(r"(?<![\w.])\.(?![\w.])", self.text)
+        return self.with_terms(self.terms).text if has_dot else self.text
+
     def add(self, term: Term, source: "Terms | None" = None) -> "Terms":
         """``update(formula, ~ . + term)``. A term with new variables names its ``source``."""
         known = {**self.variables, **(source.variables if source else {})}
@@ -67,10 +75,12 @@ def parse_terms(formula: str, columns: Iterable[object] = ()) -> Terms:
 def update_terms(old: Terms, formula: str) -> Terms:
     """R's ``update.formula``: ``.`` means what ``old`` has on that side."""
     left, right = parse_formula(formula)
-    if left is None or left == Name("."):
-        left = old.variables[old.response] if old.response else None
+    if old.response:
+        left = with_dot(left or Name("."), old.variables[old.response])
+    elif left == Name("."):
+        left = None
     in_use = {label: old.variables[label] for term in (*old.terms, old.offsets) for label in term}
-    expansion = _Expansion(left, in_use, old.terms, dot_intercept=old.intercept)
+    expansion = _Expansion(left, in_use, old.terms, old)
     new = expansion.terms(right)
     return new.with_terms(new.terms)
 
@@ -114,14 +124,13 @@ class _Expansion:
         response: Expression | None,
         dot_variables: Mapping[str, Expression],
         dot_terms: Iterable[Term],
-        *,
-        dot_intercept: bool = True,
+        old: Terms | None = None,  # the formula that is being updated
     ) -> None:
         self.response = response.text if response else None
         self.variables = {response.text: response} if response else {}
         self.dot_variables = dot_variables
         self.dot_terms = dict.fromkeys(map(frozenset, dot_terms))
-        self.dot_intercept = dot_intercept
+        self.old = old
         self.intercept = True
         self.work = 0
 
@@ -154,6 +163,8 @@ class _Expansion:
                 for operator, operand in steps:
                     terms = self.apply(terms, operator, operand, adding=adding)
                 return terms
+        if self.old and "." in names_in(expression):  # inside a call, such as poly(., 2)
+            expression = with_dot(expression, parse_formula(self.old.without_dot).right)
         label = expression.text
         self.variables.setdefault(label, expression)
         return {frozenset([label]): None}
@@ -161,7 +172,7 @@ class _Expansion:
     def dot(self, *, adding: bool) -> _Sum:
         self.spend(len(self.dot_terms))
         self.variables.update(self.dot_variables)
-        if not self.dot_intercept:
+        if self.old and not self.old.intercept:
             self.intercept = not adding
         return dict(self.dot_terms)
 
