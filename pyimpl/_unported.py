@@ -35,7 +35,7 @@ ALTERNATIVES = {
     "train_control.sampling": "give the resampled training rows as index",
     "step.keep": "the moves are in the result's anova",
     "predict.type": "this fit has one kind of prediction, so leave it out",
-    "predict.terms": "multiply the columns of model_matrix() by coef()",
+    "predict.terms": "centre the columns of model_matrix(), and multiply them by coef()",
 }
 # For a name that R has, and pyimpl or a fit lacks.
 _OTHERWISE = {

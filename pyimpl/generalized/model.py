@@ -14,7 +14,7 @@ from pyimpl._frames import any_frame
 from pyimpl._printing import format_number
 from pyimpl._problem import resolve_inputs
 from pyimpl._results import series
-from pyimpl._types import Floats, Selection, VectorLike
+from pyimpl._types import Floats, Labels, Selection, VectorLike
 from pyimpl._unported import refusal
 from pyimpl.formula import ModelFrame, Terms, model_frame
 from pyimpl.generalized.families import Family, Observations
@@ -129,7 +129,7 @@ class GeneralizedModel(Regression):
         offset : vector, optional
             For the new rows, if the fit's own was given as a vector.
         """
-        as_mean = _inputs.one_of(type, "type", ("link", "response")) == "response"
+        as_mean = self._prediction_type(type, ("link", "response")) == "response"
         self._check_new_offset(newdata, offset)
         if newdata is None:
             x, eta, rows = None, self._iterated.eta, self._frame.rows
@@ -217,8 +217,9 @@ class GeneralizedModel(Regression):
             return (y - mu) * np.sqrt(weights / variance.of(mu))
         return (y - mu) / (self._family.link.slope(self._iterated.eta) if kind == "working" else 1)
 
-    def _by_weighted_row(self, values: Floats) -> "pd.Series[float]":
-        return series(values, self._frame.rows[self._iterated.weights > 0])
+    def _weighted_rows(self) -> Labels:
+        """A row with no trials has no weight either."""
+        return self._frame.rows[self._iterated.weights > 0]
 
     def _influence(self) -> Influence:
         x, weights = self._frame.matrix(), self._iterated.weights

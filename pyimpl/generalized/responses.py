@@ -26,9 +26,11 @@ def observations(frame: ModelFrame, family: Family) -> Observations:
     else:
         y = frame.response()
     _check_range(y[weights > 0], str(label), family)
+    if family.is_binomial and not isinstance(given, Basis):
+        y = np.where(weights > 0, y, 0.0)  # as in R, only counts keep their share at weight 0
     if family.name == "binomial":
-        y = np.where(weights > 0, y, 0.0)
-        if not is_whole(y * (trials if isinstance(given, Basis) else weights), _WHOLE).all():
+        successes = y * (trials if isinstance(given, Basis) else weights)
+        if not is_whole(successes, _WHOLE).all():
             warn("the numbers of successes are not whole: give the trials as weights")
     if family.name == "poisson" and not is_whole(y, 1e-7).all():
         warn(f"the response {label} has values that are not whole, so AIC is infinite")

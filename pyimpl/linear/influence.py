@@ -91,5 +91,7 @@ class Influence:
 
     @property
     def sigma_without_each(self) -> Floats:
+        if not self._rank:  # with no coefficient to move, R leaves no row out
+            return np.full(len(self.residuals), np.sqrt(np.mean(self.residuals**2)))
         rest = self.residuals @ self.residuals - self.residuals * self._left_out
         return np.sqrt(rest / (len(self.residuals) - self._rank - 1))

@@ -53,6 +53,7 @@ class LinearModel(Regression):
         self,
         newdata: Any = None,
         *,
+        type: Literal["response"] = "response",
         interval: Literal["none", "confidence", "prediction"] = "none",
         level: float = 0.95,
         se_fit: bool = False,
@@ -65,6 +66,8 @@ class LinearModel(Regression):
         ----------
         newdata : data frame, optional
             The rows to predict.
+        type : {"response"}
+            R's other type, "terms", is not ported.
         interval : {"none", "confidence", "prediction"}
             With an interval, the result is a data frame of ``fit``, ``lwr`` and ``upr``.
         level : float
@@ -76,6 +79,7 @@ class LinearModel(Regression):
         offset : vector, optional
             For the new rows, if the fit's own was given as a vector.
         """
+        self._prediction_type(type, ("response",))
         _inputs.one_of(interval, "interval", ("none", "confidence", "prediction"))
         self._check_new_offset(newdata, offset)
         if newdata is None:

@@ -1,7 +1,6 @@
 """What the fits of ``lm`` and ``glm`` share."""
 
 import functools
-import re
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self, TypeVar
@@ -14,12 +13,14 @@ from pyimpl._errors import InputError, warn
 from pyimpl._printing import format_numbers, format_vector
 from pyimpl._results import Result, frame, series
 from pyimpl._types import Floats, Labels, Selection
+from pyimpl._unported import ALTERNATIVES
 from pyimpl.formula import ModelFrame, Terms
 from pyimpl.formula.coding import ModelMatrix
 from pyimpl.formula.columns import Columns
 from pyimpl.formula.frames import by_row, total_offset
 from pyimpl.formula.tables import as_table
 from pyimpl.linear import least_squares
+from pyimpl.linear.abbreviations import abbreviate
 from pyimpl.linear.influence import Influence
 from pyimpl.linear.rules import Criterion
 from pyimpl.linear.source import ByRow, Design, Source
@@ -42,10 +43,10 @@ class Prediction(NamedTuple):
 
 
 class InfluenceMeasures(NamedTuple):
-    """What R's ``influence.measures`` returns. The columns have the coefficients' full names."""
+    """What R's ``influence.measures`` returns, with R's short names for the coefficients."""
 
     infmat: pd.DataFrame
-    is_inf: pd.DataFrame
+    is_inf: pd.DataFrame  # NA where the measure is NaN, as at a leverage of 1
 
     def summary(self) -> pd.DataFrame:
         """The rows that pass some limit."""
@@ -80,9 +81,7 @@ class Regression(Result):
     @property
     def formula(self) -> str:
         """With ``.`` written out, as R's ``formula(fit)``, so that it can serve as a scope."""
-        terms = self._frame.terms
-        has_dot = re.search(r"(?<![\w.])\.(?![\w.])", str(terms))
-        return str(terms.with_terms(terms.terms) if has_dot else terms)
+        return self._frame.terms.without_dot
 
     @property
     def terms(self) -> list[str]:
@@ -192,10 +191,14 @@ class Regression(Result):
         """The measures of influence in one table, and which of them pass R's limits."""
         from scipy.special import fdtr
 
-        influence, slopes = self._influence(), self.dfbetas().add_prefix("dfb.")
+        influence, slopes = self._influence(), self.dfbetas()
         n, k = np.count_nonzero(influence.leverages), self.rank
+        if not k:
+            raise InputError("the model has no coefficients, so no row has any influence")
         if n <= k:
             raise InputError("there are no more rows than coefficients, so no row can be judged")
+        names = ["1_" if name == "(Intercept)" else name for name in slopes.columns]
+        slopes.columns = pd.Index([f"dfb.{name}" for name in abbreviate(names)])
         measures = {
             "dffit": influence.dffits(),
             "cov.r": influence.covratio(),
@@ -208,7 +211,8 @@ class Regression(Result):
             "cook.d": fdtr(k, n - k, measures["cook.d"]) > 0.5,
             "hat": measures["hat"] > 3 * k / n,
         }
-        return InfluenceMeasures(slopes.assign(**measures), (slopes.abs() > 1).assign(**beyond))
+        table, flags = slopes.assign(**measures), (slopes.abs() > 1).assign(**beyond)
+        return InfluenceMeasures(table, flags.astype("boolean").mask(table.isna().to_numpy()))
 
     @abstractmethod
     def extract_aic(self, *, scale: float = 0.0, k: float = 2.0) -> ExtractedAic: ...
@@ -262,6 +266,11 @@ class Regression(Result):
         if (shift := total_offset(terms, offset, Columns(newdata, "newdata"))) is not None:
             predicted = predicted + shift
         return x, predicted, rows
+
+    def _prediction_type(self, given: str, known: tuple[str, ...]) -> str:
+        if given == "terms":
+            raise InputError(f"type='terms' is not ported: {ALTERNATIVES['predict.terms']}")
+        return _inputs.one_of(given, "type", known)
 
     def _check_new_offset(self, newdata: Any, offset: ByRow) -> None:
         if offset is not None and (newdata is None or self._source.offset is None):

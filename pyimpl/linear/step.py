@@ -81,7 +81,14 @@ def step(
     trace = _inputs.whole_number(int(trace) if isinstance(trace, bool) else trace, "trace", least=0)
     aic = fit.extract_aic(scale=scale, k=k).aic
     if not aic < np.inf:
-        raise InputError("fit has no finite AIC, as for a quasi family, so step cannot proceed")
+        family = getattr(fit, "family", "")
+        cause = f"the {family} family has no likelihood" if family.startswith("quasi") else None
+        if family == "poisson":
+            cause = "a Poisson likelihood needs a response of whole numbers"
+        raise InputError(
+            f"fit has no finite AIC, since {cause or 'its likelihood is undefined'}, so step "
+            "cannot proceed: compare models with drop1(fit, test='F')"
+        )
     if aic == -np.inf:
         raise InputError("fit has no residuals, so its AIC is -infinity and step cannot proceed")
 

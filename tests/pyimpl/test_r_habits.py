@@ -29,7 +29,11 @@ def test_a_name_that_is_lacking_has_an_alternative(typed, advice):
     [
         (lambda: lm("mpg ~ splines::ns(wt, 3)", CARS), "package's name"),
         (lambda: lm("mpg ~ wt", CARS, subset="cyl > 4"), "mask"),
-        (lambda: lm("mpg ~ wt", CARS).predict(CARS, type="response"), "leave it out"),
+        (lambda: lm("mpg ~ wt", CARS).predict(type="terms"), r"model_matrix\(\)"),
+        (lambda: glm("mpg ~ wt", CARS).predict(type="terms"), r"model_matrix\(\)"),
+        (lambda: pyimpl.prcomp(CARS).predict(CARS, type="response"), "leave it out"),
+        (lambda: lm("mpg ~ cumsum(wt)", CARS), "make the result a column"),
+        (lambda: lm("mpg ~ droplevels(cyl)", CARS), r"write factor\(x\)"),
         (lambda: pyimpl.pre_process(CARS, "medianImpute"), "fillna"),
         (lambda: pyimpl.pre_process(CARS.assign(kind="a")), "select_dtypes"),
     ],
@@ -44,6 +48,20 @@ def test_an_input_that_is_refused_has_an_alternative(typed, advice):
 def test_predict_adds_no_offset_that_the_fit_was_not_given(fit, formula):
     with pytest.raises(InputError, match="offset"):
         fit(formula, CARS).predict(CARS, offset=CARS["qsec"])
+
+
+def test_predict_takes_the_type_that_is_the_default_in_r():
+    fit = lm("mpg ~ wt", CARS)
+
+    assert fit.predict(CARS, type="response").equals(fit.predict(CARS))
+
+
+def test_step_says_why_a_poisson_fit_has_no_aic():
+    with pytest.warns(pyimpl.FitWarning, match="not whole"):
+        fit = glm("mpg ~ wt", CARS, family="poisson")
+
+    with pytest.raises(InputError, match="whole numbers"):
+        pyimpl.step(fit)
 
 
 def test_fits_serve_as_the_bounds_of_a_scope():

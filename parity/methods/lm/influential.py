@@ -21,7 +21,7 @@ def port(data: pd.DataFrame) -> Quantities:
     found = {"predictive": fit.rstandard(type="predictive"), "reml": fit.log_lik(reml=True)}
     models = {"linear": fit, "counts": pyimpl.glm("carb ~ wt + hp", data, family="poisson")}
     tables = {name: model.influence_measures() for name, model in models.items()}
-    flags = {f"{name}_flags": table.is_inf.to_numpy() for name, table in tables.items()}
+    flags = {f"{name}_flags": table.is_inf.to_numpy(bool) for name, table in tables.items()}
     return {**found, **flags, **{name: table.infmat.to_numpy() for name, table in tables.items()}}
 
 
