@@ -22,7 +22,7 @@ _AS_BEFORE: Any = _AsBefore()
 @any_frame
 def update(
     fit: Any,
-    formula: Any = ". ~ .",
+    formula: Any = None,
     *,
     data: Any = _AS_BEFORE,
     subset: "Selection | None" = _AS_BEFORE,
@@ -38,9 +38,10 @@ def update(
     ----------
     fit : result of lm, glm, plsr, pcr or train
         The model to start from. It stays as it is.
-    formula : str
-        The new formula, in which ``.`` means what the old one has on that side. After ``train``,
-        give the tuning parameters of the final model instead, such as ``{"ncomp": 2}``.
+    formula : str, optional
+        The new formula, in which ``.`` means what the old one has on that side. Without one, the
+        old formula is read again, so that its ``.`` takes the columns of the new ``data``. After
+        ``train``, give the tuning parameters of the final model instead, such as ``{"ncomp": 2}``.
     data, subset, weights, offset : optional
         As for ``lm``. None removes the old one.
     family, link : str, optional
@@ -73,7 +74,11 @@ def update(
         raise refusal(
             "update", name, ("formula", "data", "subset", "weights", "offset", "family", "link")
         )
-    old, terms = fit._source, update_terms(fit._frame.terms, formula)
+    old, terms = fit._source, fit._frame.terms
+    if formula is not None:
+        terms = update_terms(terms, formula)
+    elif fit._moves is not None:  # a search fixes its terms, even if it made no move
+        terms = terms.with_terms(terms.terms)
     given: dict[str, Any] = {"subset": subset, "weights": weights, "offset": offset}
     if data is _AS_BEFORE and all(value is _AS_BEFORE for value in given.values()):
         source, frame = old, old.frame(terms)
@@ -107,6 +112,6 @@ def _update_other(fit: Any, formula: Any, changes: dict[str, Any]) -> Any:
     for name in changes.keys() - {"param"}:
         raise refusal("update", name, ["param"])
     param = changes.get("param", formula)
-    if isinstance(param, str):
+    if param is None or isinstance(param, str):
         raise InputError("after train, update takes tuning parameters, such as {'ncomp': 2}")
     return update_train(fit, param)

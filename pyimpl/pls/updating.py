@@ -13,7 +13,7 @@ from pyimpl.pls.results import Mvr
 _SEGMENT_OPTIONS = ("segments", "segment_type", "length_seg")
 
 
-def update_mvr(fit: Mvr, formula: str, changes: dict[str, Any]) -> Mvr:
+def update_mvr(fit: Mvr, formula: str | None, changes: dict[str, Any]) -> Mvr:
     options, recipe = dict(fit._options), fit._predictors.recipe
     known = dict.fromkeys([*options, "data", "subset", "jackknife", "rng"])
     for name in changes.keys() - known:
@@ -21,12 +21,13 @@ def update_mvr(fit: Mvr, formula: str, changes: dict[str, Any]) -> Mvr:
     if changes.get("validation", "CV") != "CV":
         options = {name: options[name] for name in options.keys() - _SEGMENT_OPTIONS}
     if recipe is None:
-        if formula != ". ~ ." or changes.keys() & {"data", "subset"}:
+        if formula not in (None, ". ~ .") or changes.keys() & {"data", "subset"}:
             raise InputError("other rows or terms need a fit from a formula: fit the new x afresh")
         return mvr(*_own_rows(fit), **options | changes)
     if "data" in changes and "subset" not in changes and options["subset"] is not None:
         raise InputError("the fit has a subset of its own data: give subset= again, or None")
-    return mvr(formula=str(update_terms(recipe.terms, formula)), **options | changes)
+    terms = recipe.terms if formula is None else update_terms(recipe.terms, formula)
+    return mvr(formula=str(terms), **options | changes)
 
 
 def _own_rows(fit: Mvr) -> tuple[Any, Any]:
