@@ -105,9 +105,17 @@ def _extract(
 
 
 def _exact(scores_of: Scores, y: Floats, products: Floats) -> tuple[Floats, Floats]:
-    """With its largest entry positive. In R, rounding decides the sign."""
+    """R's sign is LAPACK's, for the eigenvector on the shorter side of S: c, or else the weight.
+
+    Of two entries, the larger is negative if it comes first, and positive if it comes second. With
+    more, rounding decides the sign in R, and here the largest is positive.
+    """
     mix = np.linalg.eigh(products.mT @ products)[1][:, :, -1:]
-    mix *= np.sign(np.take_along_axis(mix, np.abs(mix).argmax(axis=1)[:, None], axis=1))
+    n_columns, n_responses = products.shape[1:]
+    vector = mix if n_responses < n_columns else products @ mix
+    largest = np.abs(vector).argmax(axis=1)[:, None]
+    is_negative = np.take_along_axis(vector, largest, axis=1) < 0
+    mix *= np.where(is_negative == ((largest == 0) & (vector.shape[1] == 2)), 1, -1)
     return mix, mix
 
 
