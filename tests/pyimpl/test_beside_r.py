@@ -7,28 +7,11 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pyimpl
-from parity.comparison.tolerances import OWN_PORTS
 from pyimpl import InputError, add1, anova, drop1, glm, glmnet, survfit, update
 
 CARS = pyimpl.dataset("mtcars")
 X, Y = CARS[["wt", "hp", "drat", "qsec"]], CARS["mpg"]
 W = 1 + np.arange(32) % 5 / 4
-
-
-@pytest.fixture
-def same(r_parity):
-    """``candidates`` has an entry for each of the list that ``code`` gives."""
-
-    def check(candidates, code, **inputs):
-        flat = f"lapply({{{code}}}, function(v) as.numeric(t(as.matrix(v))))"
-        references = r_parity.reference(f"unname({flat})", **inputs)
-        for place, (ours, theirs) in enumerate(zip(candidates, references, strict=True)):
-            ours, theirs = (np.ravel(np.asarray(v, float)) for v in (ours, theirs))
-            noise = 1e-13 * np.nanmax(np.abs(theirs))
-            assert ours.shape == theirs.shape, place
-            assert_allclose(ours, theirs, 10.0**-OWN_PORTS.digits, noise, err_msg=f"entry {place}")
-
-    return check
 
 
 def cox_data(kind):

@@ -64,7 +64,7 @@ def test_classes_are_paired_by_label_whatever_the_order_of_levels():
         (lambda: train(X, TEXT, method="glm", family="poisson"), "family cannot be 'poisson'"),
         (lambda: train(X, TEXT, method="glm", start=[0]), "no argument 'start'"),
         (lambda: train_control(save_predictions=True), "summary_function of your own"),
-        (lambda: pre_process(X, "knnImpute"), "pre_process must be one of"),
+        (lambda: pre_process(X, "ica"), "pre_process must be one of"),
         (lambda: pre_process(X, ["range", "center"]), "cannot have 'range' beside"),
         (lambda: pre_process(X.assign(c=1), "pca"), "'c' is constant: add 'zv'"),
         (lambda: pre_process(X**9, "BoxCox").predict(-X), "positive values in column"),
