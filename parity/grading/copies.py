@@ -21,10 +21,16 @@ _SEED = re.compile(r"((?:seed|RNG|rng|random_state|RandomState) ?[(=] ?)\d+")
 
 def copies(graded: Sequence[Graded], assignment: Assignment) -> tuple[Copies, ...]:
     answers = set(assignment.variables)
-    given = {line for name in ("r", "python") for line in _lines(assignment.starter(name), answers)}
+    given = {line for it in ("r", "python") for line, _ in _lines(assignment.starter(it), answers)}
 
     def own_lines(code: str) -> tuple[str, ...]:
-        return tuple(line for line in _lines(code, answers) if line not in given)
+        return tuple(line for line, _ in _lines(code, answers) if line not in given)
+
+    def uses(code: str) -> tuple[int, ...]:
+        """Which variable stands where, whatever its name."""
+        names = [n for line, names in _lines(code, answers) if line not in given for n in names]
+        numbers = {name: at for at, name in enumerate(dict.fromkeys(names))}
+        return tuple(map(numbers.__getitem__, names))
 
     solutions = [set(own_lines(code)) for code in assignment.solutions.values()]
     groups, copied = defaultdict[object, list[Graded]](list), []
@@ -37,7 +43,7 @@ def copies(graded: Sequence[Graded], assignment: Assignment) -> tuple[Copies, ..
         if not is_typed and any(_holds(set(lines), solution) for solution in solutions):
             copied.append(each.name)
         if lines:
-            groups[code.strip() if is_short else lines].append(each)
+            groups[code.strip() if is_short else (lines, uses(code))].append(each)
     found = [Copies(tuple(copied), of_solution=True)] if copied else []
     for group in groups.values():
         if len({each.owner or each.name for each in group}) > 1:
@@ -51,7 +57,8 @@ def _holds(lines: set[str], solution: set[str]) -> bool:
     return len(lines & solution) >= SHARE_OF_SOLUTION * len(solution)
 
 
-def _lines(code: str, answers: set[str]) -> Iterable[str]:
+def _lines(code: str, answers: set[str]) -> Iterable[tuple[str, list[str]]]:
+    """Each without the names that its author chose, and those names."""
     chosen = assigned(code) - answers
 
     def plain(token: str) -> str:
@@ -63,4 +70,5 @@ def _lines(code: str, answers: set[str]) -> Iterable[str]:
     for line in code.splitlines():
         tokens = _TOKEN.findall(_SEED.sub(r"\1", line))
         if text := " ".join(plain(token) for token in tokens if not token.startswith("#")):
-            yield text
+            names = (token if token in chosen else token.partition(".")[0] for token in tokens)
+            yield text, [name for name in names if name in chosen]

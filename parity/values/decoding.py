@@ -120,6 +120,7 @@ def _data_frame(node: Node) -> pd.DataFrame:
     ]
     frame = pd.DataFrame(dict(enumerate(values for _, values in columns)), node.get("row.names"))
     frame.columns = pd.Index([name for name, _ in columns])
+    frame.index.name, frame.columns.name = node.get("axes", (None, None))
     return frame
 
 

@@ -83,6 +83,8 @@ def _node(value: Any) -> dict[str, Any]:
     value = native(list(value) if isinstance(value, set | frozenset | KeysView) else value)
     if isinstance(value, pd.DataFrame) and not value.index.is_unique:
         value = value.reset_index(drop=True)  # R cannot hold such labels
+    if isinstance(value, pd.DataFrame) and value.index.name and value.columns.name:
+        return encode(value) | {"axes": [str(axis.name) for axis in value.axes]}
     return encode(value)
 
 

@@ -11,6 +11,7 @@ from parity.execution.limits import Limits
 from parity.execution.runs import ScriptRun, Unreadable
 from parity.grading.records import Language, Value, Work
 from parity.values.nodes import NA_INTEGER, Node, is_model, is_na_real
+from parity.values.times import decode as decode_times
 
 MOST_ENTRIES = Limits.entries
 MOST_NESTING = 4
@@ -81,6 +82,9 @@ def _entries(node: Node, language: Language) -> list[Any]:
     if isinstance(data, list):
         return data
     missing = is_na_real(data) if node["type"] == "double" else data == NA_INTEGER
+    if {"Date", "POSIXct"} & set(node.get("class", ())):
+        times = decode_times(np.where(missing, np.nan, data), node)
+        return [str(time).removesuffix(" 00:00:00") for time in times]
     if "levels" in node:
         data = np.array([None, *node["levels"]], dtype=object)[np.where(missing, 0, data)]
     entries = (data != 0 if node["type"] == "logical" else data).astype(object)

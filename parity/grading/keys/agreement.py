@@ -20,6 +20,7 @@ from parity.comparison.tolerances import (
     USER_PORTS,
 )
 from parity.grading.keys.arranging import CellArray, arrangements, in_order_of, ranks_other_names
+from parity.grading.keys.dates import MONTHS, month_number
 from parity.grading.keys.grids import AnswerGrid, plain_text
 from parity.grading.keys.key import KeyAnswer
 
@@ -99,8 +100,7 @@ def _readings(
         if ranks_other_names(given, expected):
             return
         given = replace(given, labels=(None,) * given.cells.ndim)
-    words = answer.key.words if answer.key else frozenset()
-    for cells, wanted in arrangements(given, expected, words):
+    for cells, wanted in arrangements(given, expected, answer.key):
         if is_partition(answer, wanted):
             yield cells, wanted
             continue
@@ -119,6 +119,8 @@ def _as_classes(cells: CellArray, wanted: CellArray) -> tuple[CellArray, CellArr
     """No and Yes, or any two classes in their order, as 0 and 1, in the key's own spelling."""
     texts, numbers = (cells, wanted) if cells.dtype == object else (wanted, cells)
     classes = sorted(set(map(str, texts.flat)))
+    if all(map(month_number, classes)):
+        return _as_months(cells, wanted)
     codes = {name: _YES_OR_NO.get(name.casefold()) for name in classes}
     if len(classes) == 2 < texts.size:
         codes = {classes[0]: 0.0, classes[1]: 1.0}
@@ -128,6 +130,13 @@ def _as_classes(cells: CellArray, wanted: CellArray) -> tuple[CellArray, CellArr
         return np.vectorize(codes.get)(cells.astype(str)), wanted
     names = {0.0: "No", 1.0: "Yes"} | {code: name for name, code in codes.items()}
     return np.vectorize(names.get, otypes=[object])(cells), wanted
+
+
+def _as_months(cells: CellArray, wanted: CellArray) -> tuple[CellArray, CellArray]:
+    if cells.dtype == object:
+        return np.vectorize(month_number, otypes=[float])(cells), wanted
+    names = dict(enumerate(MONTHS, 1))
+    return np.vectorize(lambda number: names.get(number, ""), otypes=[object])(cells), wanted
 
 
 def _compared(

@@ -10,45 +10,51 @@ from numpy.typing import NDArray
 
 from parity.comparison.labels import label_order
 from parity.comparison.spelling import are_terms
+from parity.grading.keys.dates import is_date
 from parity.grading.keys.grids import AnswerGrid, AxisLabels, plain_text
+from parity.grading.keys.key import Key
+from parity.grading.keys.naming import MOST_RESPELT, are_numbers, paired
 
 CellArray = NDArray[Any]
 _ANY_CLASSES = {"no", "yes", "false", "true"}
-_MOST_RESPELT = 200  # labels
 
 
 def arrangements(
-    given: AnswerGrid, expected: AnswerGrid, words: frozenset[str]
+    given: AnswerGrid, expected: AnswerGrid, key: Key | None
 ) -> Iterator[tuple[CellArray, CellArray]]:
-    """The student's entries and the key's, in one shape and order. ``words`` are the data's."""
-    for own, wanted in _in_one_shape(given, expected):
-        orders = [
-            list(_orders(labels, others, length, words))
-            for labels, others, length in zip(
-                own.labels, wanted.labels, own.cells.shape, strict=True
-            )
-        ]
+    """The student's entries and the key's, in one shape and order."""
+    words, classes = (key.words, key.classes) if key else (frozenset(), frozenset())
+    for own, wanted in _in_one_shape(_coded(given, expected, key), expected):
+        orders = [_orders(own, wanted, axis, words, classes) for axis in range(own.cells.ndim)]
         if own.cells.ndim == 1 and own.is_numeric and wanted.is_numeric:
             orders[0] += _terms_by_value(own, wanted, words)
         for order in itertools.product(*orders):
             yield own.cells[np.ix_(*order)], wanted.cells
 
 
+def _coded(given: AnswerGrid, expected: AnswerGrid, key: Key | None) -> AnswerGrid:
+    """``Returned`` and ``Kept`` are 1 and 0, if the data have a column ``returned``."""
+    own, wanted = given.labels[0], expected.labels[0]
+    if not (key and own and wanted and given.cells.shape == expected.cells.shape == (2,)):
+        return given
+    columns = set(map(plain_text, key.words - key.classes))
+    codes = tuple(str(int(plain_text(label) in columns)) for label in own)
+    are_codes = set(wanted) in ({"0", "1"}, {"FALSE", "TRUE"}) and len(set(codes)) == 2
+    return replace(given, labels=(codes,)) if are_codes and paired(own, wanted).max() < 0 else given
+
+
 def _in_one_shape(
     given: AnswerGrid, expected: AnswerGrid
 ) -> Iterator[tuple[AnswerGrid, AnswerGrid]]:
-    for own, wanted in itertools.product(_forms(given), _forms(expected)):
-        if own.cells.ndim == wanted.cells.ndim == 2 and _is_turned(own, wanted):
-            own = turned(own)
-        is_first = own.cells.size == given.cells.size and wanted is expected
-        if own.cells.shape == wanted.cells.shape and (
-            is_first or given.cells.shape != expected.cells.shape
-        ):
-            yield own, wanted
+    for form, wanted in itertools.product(_forms(given), _forms(expected)):
+        is_first = form.cells.size == given.cells.size and wanted is expected
+        if is_first or given.cells.shape != expected.cells.shape:
+            facings = _facings(form, wanted)
+            yield from ((own, wanted) for own in facings if own.cells.shape == wanted.cells.shape)
 
 
 def turned(grid: AnswerGrid) -> AnswerGrid:
-    return replace(grid, cells=grid.cells.T, labels=grid.labels[::-1])
+    return replace(grid, cells=grid.cells.T, labels=grid.labels[::-1], axes=grid.axes[::-1])
 
 
 def _forms(grid: AnswerGrid) -> Iterator[AnswerGrid]:
@@ -57,7 +63,7 @@ def _forms(grid: AnswerGrid) -> Iterator[AnswerGrid]:
     cells = grid.cells
     if not grid.is_numeric or cells.ndim > 2:
         return
-    has_row_names = bool(grid.labels[0] and not _are_numbers(grid.labels[0]))
+    has_row_names = bool(grid.labels[0] and not are_numbers(grid.labels[0]))
     is_two_counts = grid.is_whole and len(cells) <= 2  # which rise as often as not
     if cells.ndim == 2 and grid.labels[1] and len(cells) and not (has_row_names or is_two_counts):
         keys = cells[:, 0]
@@ -77,72 +83,107 @@ def _squeezed(grid: AnswerGrid, cells: CellArray, labels: tuple[AxisLabels, ...]
     return replace(grid, cells=np.atleast_1d(cells.squeeze()), labels=kept or (None,))
 
 
-def _is_turned(given: AnswerGrid, expected: AnswerGrid) -> bool:
-    """Whether its labels say that the student's rows are the key's columns."""
-
-    def same(own: AxisLabels, wanted: AxisLabels) -> bool:
-        if not own or not wanted or len(own) != len(wanted) or _are_numbers(own):
-            return False
-        return len(own) < _MOST_RESPELT and bool((_paired(own, wanted) >= 0).all())
-
-    straight = any(map(same, given.labels, expected.labels))
-    crossed = list(map(same, given.labels[::-1], expected.labels))
+def _facings(given: AnswerGrid, expected: AnswerGrid) -> list[AnswerGrid]:
+    """As it is, or turned if its labels say that the student's rows are the key's columns."""
+    if not given.cells.ndim == expected.cells.ndim == 2:
+        return [given]
+    if given.axes and expected.axes and (paired(given.axes, expected.axes, False) >= 0).all():
+        return [turned(given) if paired(given.axes, expected.axes, False)[0] else given]
+    for loosely in False, True:
+        straight, crossed = (
+            [_are_same(*pair, loosely) for pair in zip(own, expected.labels, strict=True)]
+            for own in (given.labels, given.labels[::-1])
+        )
+        if any(straight + crossed):
+            break
+    if (given.is_long or expected.is_long) and sum(straight) == sum(crossed):
+        return [given, turned(given)]
+    is_turned = any(crossed) and not any(straight)
     if expected.is_whole and len(set(expected.cells.shape)) == 1:
         # In a table of predictions and truths, No and Yes do not say which axis is which.
         names = {plain_text(label) for labels in expected.labels for label in labels or ()}
-        return not straight and all(crossed) and names.isdisjoint(_ANY_CLASSES)
-    return not straight and any(crossed)
+        is_turned &= all(crossed) and (given.is_long or names.isdisjoint(_ANY_CLASSES))
+    return [turned(given) if is_turned else given]
 
 
-def _are_numbers(labels: tuple[str, ...]) -> bool:
-    return all(label.isdecimal() for label in labels)
-
-
-def _paired(own: tuple[str, ...], wanted: tuple[str, ...]) -> CellArray:
-    """Where each of the key's labels stands among the student's, or -1."""
-    sides = (np.array([name.strip() for name in side], dtype=object) for side in (own, wanted))
-    order = label_order(*sides, terms=True).copy()
-    if (order < 0).any() and len(own) < _MOST_RESPELT:
-        spare = {at: plain_text(own[at]) for at in set(range(len(own))) - set(order.tolist())}
-        for is_like in str.__eq__, _starts_alike:
-            for place in np.flatnonzero(order < 0):
-                name = plain_text(wanted[place])
-                if len(like := [at for at in spare if is_like(spare[at], name)]) == 1:
-                    order[place] = like[0]
-                    del spare[like[0]]
-    return order
-
-
-def _starts_alike(one: str, other: str) -> bool:
-    """As ``sens`` and ``sensitivity`` do, and not ``PC1`` and ``PC10``."""
-    short, long = sorted((one, other), key=len)
-    return len(short) > 2 and long.startswith(short) and long[len(short) :].isalpha()
+def _are_same(own: AxisLabels, wanted: AxisLabels, loosely: bool) -> bool:
+    if not own or not wanted or len(own) != len(wanted) or _only_count(own, wanted):
+        return False
+    return len(own) < MOST_RESPELT and bool((paired(own, wanted, loosely) >= 0).all())
 
 
 def _orders(
-    own: AxisLabels, wanted: AxisLabels, length: int, words: frozenset[str]
-) -> Iterator[CellArray]:
-    """Numbers may be names, or may only count the rows, from 0 or from 1."""
-    as_it_is = np.arange(length)
+    given: AnswerGrid,
+    expected: AnswerGrid,
+    axis: int,
+    words: frozenset[str],
+    classes: frozenset[str],
+) -> list[CellArray]:
+    own, wanted = given.labels[axis], expected.labels[axis]
+    as_it_is = np.arange(given.cells.shape[axis])
     if not own or own == wanted:
-        yield as_it_is
-    elif _are_numbers(own):
-        yield as_it_is
+        return [as_it_is]
+    if _only_count(own, wanted):
         rising = np.argsort([float(label) for label in own], kind="stable")
-        if wanted and _are_numbers(wanted):
+        if wanted and are_numbers(wanted):
             rising = rising[np.argsort(np.argsort([float(label) for label in wanted]))]
-        if (rising != as_it_is).any():
-            yield rising
-    else:
-        order = _paired(own, wanted) if wanted else np.full(length, -1)
-        spare = np.setdiff1d(as_it_is, order).tolist()
-        # Names that the key lacks stand as they came. Classes may also stand as R would sort them.
-        are_classes = all(own[at] in words or own[at].casefold() in _ANY_CLASSES for at in spare)
-        in_order = sorted(spare, key=own.__getitem__) if are_classes else spare
-        for rest in dict.fromkeys((tuple(spare), tuple(in_order))):
-            filled = order.copy()
-            filled[order < 0] = rest
-            yield filled
+        return [as_it_is, rising] if (rising != as_it_is).any() else [as_it_is]
+    order = paired(own, wanted) if wanted else np.full(len(own), -1)
+    spare = np.setdiff1d(as_it_is, order).tolist()
+    # Names that the key lacks stand as they came. Classes may also stand as R would sort them.
+    are_classes = all(own[at] in words or own[at].casefold() in _ANY_CLASSES for at in spare)
+    rests = [spare, sorted(spare, key=own.__getitem__)] if are_classes else [spare]
+    if given.is_numeric and expected.is_numeric and _are_strange(own, wanted, classes):
+        sides = (np.moveaxis(grid.cells, axis, 0) for grid in (given, expected))
+        sums, others = (np.nansum(side.reshape(len(side), -1) ** 3, axis=1) for side in sides)
+        ranks = np.argsort(np.argsort(others[order < 0]))
+        rests.append(np.array(sorted(spare, key=sums.__getitem__))[ranks].tolist())
+    orders = np.tile(order, (len(rests), 1))
+    orders[:, order < 0] = rests
+    return [np.array(each) for each in dict.fromkeys(map(tuple, orders))]
+
+
+def _only_count(own: tuple[str, ...], wanted: AxisLabels) -> bool:
+    """Numbers may be names, or may only count the rows, from 0 or from 1."""
+    if not (wanted and are_numbers(own)):
+        return are_numbers(own)
+    are_years = all(label[:2] in ("19", "20") and len(label) == 4 for label in (*own, *wanted))
+    if are_years and len(own) < MOST_RESPELT:
+        return False
+    if are_numbers(wanted):
+        return set(own) != set(wanted)
+    return not (all(map(is_date, wanted)) or len(own) == 2) or -1 in paired(own, wanted)
+
+
+def _are_strange(own: AxisLabels, wanted: AxisLabels, classes: frozenset[str]) -> bool:
+    """Whether the key's labels are classes or dates, and the student's do not say which."""
+    if not (own and wanted) or _only_count(own, wanted) or are_terms(wanted):
+        return False
+    open_ = [wanted[at] for at in np.flatnonzero(paired(own, wanted) < 0)]
+    parts = {part for label in open_ for part in label.split(":")}
+    # Numbers that count 1, 2, 3 are places in an order, where 0 and 1 are codes.
+    is_order = wanted == tuple(str(at + 1) for at in range(len(wanted)))
+    are_classes = all(
+        part in classes or part.isdecimal() or part.casefold() in _ANY_CLASSES or is_date(part)
+        for part in parts
+    )
+    return len(open_) > 1 and are_classes and not is_order
+
+
+def has_strange_labels(given: AnswerGrid, expected: AnswerGrid, key: Key) -> bool:
+    """Then right numbers may yet stand under the wrong labels."""
+    found = [
+        any(map(_are_strange, own.labels, wanted.labels, itertools.repeat(key.classes)))
+        for own, wanted in _in_one_shape(_coded(given, expected, key), expected)
+    ]
+    return bool(found) and all(found)
+
+
+def have_the_same_labels(given: AnswerGrid, expected: AnswerGrid, key: Key) -> bool:
+    return any(
+        all(map(_are_same, own.labels, wanted.labels, itertools.repeat(True)))
+        for own, wanted in _in_one_shape(_coded(given, expected, key), expected)
+    )
 
 
 def _terms_by_value(
@@ -150,7 +191,7 @@ def _terms_by_value(
 ) -> list[CellArray]:
     """A student's own names for terms that are no columns, such as dummies, stand in any order."""
     own, wanted = given.labels[0], expected.labels[0]
-    if not (own and wanted and (are_terms(wanted) or are_terms(own))) or _are_numbers(own):
+    if not (own and wanted and (are_terms(wanted) or are_terms(own))) or are_numbers(own):
         return []
     sides = (np.array(side, dtype=object) for side in (own, wanted))
     order = label_order(*sides, terms=True).copy()
@@ -162,9 +203,11 @@ def _terms_by_value(
 def ranks_other_names(given: AnswerGrid, expected: AnswerGrid) -> bool:
     """Whether a name stands elsewhere than in the key's ranking, and not by a tie."""
     own, wanted = given.labels[0], expected.labels[0]
-    if not (own and wanted and len(own) == len(wanted)) or _are_numbers(own):
+    if not (own and wanted and len(own) == len(wanted)) or are_numbers(own):
         return False
-    order = _paired(own, wanted)
+    if not expected.is_numeric or len(wanted) != expected.cells.size:
+        return False
+    order = paired(own, wanted)
     return not np.allclose(expected.cells[order >= 0], expected.cells[order[order >= 0]], atol=0)
 
 

@@ -27,16 +27,16 @@ def evidence(
     right = match(replace(answer, absolute=0, relative=0), given, expected)
     if given.other is not None:
         return USER_PORTS.digits
+    if not found.cells.size:
+        return 0.5  # many slips leave nothing
     if not given.is_numeric or found.wanted.dtype == object or is_partition(answer, found.wanted):
         return 0.5 if given.cells.size == 1 else min(_entries_apart(answer, found, right), 12) * 0.7
     if answer.is_positions and expected is not None and given.is_whole:
         return _of_sets(set(given.cells.flat), set(expected.cells.flat))
-    if not found.cells.size:
-        return 0.5  # many slips leave nothing
     own, replayed = found.cells.astype(float).ravel(), found.wanted.ravel()
     gaps = np.abs(own)
     with np.errstate(all="ignore"):
-        if right is not None and right.cells.size == own.size and right.wanted.dtype != object:
+        if right is not None and right.wanted.size == own.size and right.wanted.dtype != object:
             if np.abs(own).max() < ANSWER_NOISE * np.abs(right.wanted).max():  # it has vanished
                 vanishes = np.abs(replayed).max() < ANSWER_NOISE * np.abs(right.wanted).max()
                 return 3 * vanishes * (not expected or not expected.is_whole)

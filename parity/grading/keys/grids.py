@@ -4,9 +4,9 @@ import contextlib
 import datetime
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from parity.comparison.spelling import term_spelling
+from parity.grading.keys.dates import date_spelling
 from parity.grading.records import Typed
 from parity.values.decoding import model_of
 from parity.values.encoding import spelt
@@ -33,6 +34,8 @@ class AnswerGrid:
     other: Any = None  # what is no grid, such as a model; then there are no cells
     typed: tuple[str, ...] = ()  # the digits as they were typed
     is_exact: bool = False  # a script computed it and rounded nothing, however short it is
+    is_long: bool = False  # it came with a row for each cell, so either axis may be its rows
+    axes: tuple[str, ...] = ()  # what a table's rows and its columns are, if both are named
 
     @property
     def is_numeric(self) -> bool:
@@ -79,18 +82,24 @@ def grid_of(value: Any) -> AnswerGrid:
             typed = tuple(c.text for c in entries if isinstance(c, Typed) and np.isfinite(float(c)))
             long = [axis for axis, length in enumerate(cells.shape) if length != 1]
             kept = tuple(labels[axis] for axis in long) or (None,)
-            return AnswerGrid(np.atleast_1d(_entries(cells).squeeze()), kept, typed=typed)
+            grid = AnswerGrid(np.atleast_1d(_entries(cells).squeeze()), kept, typed=typed)
+            is_table = isinstance(value, pd.Series | pd.DataFrame) and len(long) == 2
+            return _with_axes(grid, value) if is_table else grid
     return AnswerGrid(np.empty(0), other=value)
+
+
+def _with_axes(grid: AnswerGrid, table: "pd.Series[Any] | pd.DataFrame") -> AnswerGrid:
+    is_long = len(table) == grid.cells.size
+    names = keyed(pd.DataFrame(table)).index.names if is_long else [it.name for it in table.axes]
+    axes = tuple(map(str, names)) if len(names) == 2 and all(names) else ()
+    return replace(grid, is_long=is_long, axes=axes)
 
 
 def _laid_out(value: Any) -> tuple[NDArray[Any], list[AxisLabels]]:
     if model_of(value) is not None:
         raise TypeError
     if isinstance(value, pd.DataFrame):
-        texts = list(value.select_dtypes(exclude=["number", "bool"]).columns)
-        are_names = all(isinstance(cell, str) for cell in value[texts].to_numpy().flat)
-        if value.shape[1] > len(texts) > 0 and are_names and not value.duplicated(texts).any():
-            value = value.set_index(texts)
+        value = keyed(value)
         if value.shape[1] == 1:
             return _laid_out(value.iloc[:, 0])
         return value.to_numpy(), [_labels(value.index), _labels(value.columns)]
@@ -109,6 +118,35 @@ def _laid_out(value: Any) -> tuple[NDArray[Any], list[AxisLabels]]:
     return cells, [None] * cells.ndim
 
 
+def keyed(table: pd.DataFrame) -> pd.DataFrame:
+    """With the columns that say what each row is as its index."""
+    if table.columns.has_duplicates:
+        return table
+    keys = list(table.select_dtypes(exclude=["number", "bool"]).columns)
+    if table.shape[1] > 2 and _are_crossed(first := table.iloc[:, :2]):
+        keys = list(first.columns)
+    are_keys = table.shape[1] > len(keys) > 0 and all(is_key(table[name]) for name in keys)
+    return table.set_index(keys) if are_keys and not table.duplicated(keys).any() else table
+
+
+def is_key(column: "pd.Series[Any]") -> bool:
+    """Whether it may name rows: by texts, dates, truths or whole numbers."""
+    if pd.api.types.is_numeric_dtype(column):
+        return bool(column.notna().all() and (column.astype(float) % 1 == 0).all())
+    are_names = (isinstance(cell, str | datetime.date | pd.Period) for cell in column)
+    return bool(column.notna().all()) and all(are_names)
+
+
+def _are_crossed(columns: pd.DataFrame) -> bool:
+    """Whether each value of one stands once with each value of the other."""
+    if not all(is_key(column) for _, column in columns.items()):
+        return False
+    counts = columns.nunique()
+    return bool(
+        counts.min() > 1 and counts.prod() == len(columns.drop_duplicates()) == len(columns)
+    )
+
+
 def _of_parts(items: list[Any], names: AxisLabels) -> tuple[NDArray[Any], list[AxisLabels]]:
     """Parts of one shape are stacked. Others stand end to end, as R's unlist() puts them."""
     if all(np.isscalar(item) or item is None or isinstance(item, Typed) for item in items):
@@ -125,7 +163,11 @@ def _of_parts(items: list[Any], names: AxisLabels) -> tuple[NDArray[Any], list[A
 def _labels(index: "pd.Index[Any]") -> AxisLabels:
     if isinstance(index, pd.RangeIndex):
         return None
-    return tuple(":".join(map(spelt, it)) if isinstance(it, tuple) else spelt(it) for it in index)
+    return tuple(":".join(map(_label, it)) if isinstance(it, tuple) else _label(it) for it in index)
+
+
+def _label(label: Any) -> str:
+    return spelt(label).removesuffix("+00:00").removesuffix(" 00:00:00")
 
 
 def _entries(cells: NDArray[Any]) -> NDArray[Any]:
@@ -138,8 +180,8 @@ def _entries(cells: NDArray[Any]) -> NDArray[Any]:
 
 
 def _entry(cell: Any) -> float | str:
-    if isinstance(cell, datetime.date):
-        return str(cell).removesuffix("+00:00").removesuffix(" 00:00:00")
+    if isinstance(cell, datetime.date | pd.Period):
+        return _label(cell)
     if isinstance(cell, str):
         with contextlib.suppress(ValueError):
             return (
@@ -150,7 +192,10 @@ def _entry(cell: Any) -> float | str:
 
 
 def plain_text(cell: Any) -> Any:
-    """``Sepal.Length`` is ``sepal length``, and ``C(f)[T.b]`` is ``fb``."""
-    if not isinstance(cell, str):
-        return cell
-    return re.sub(r"\s|\.(?!\d)", "", term_spelling(cell.strip()).casefold())
+    """``Sepal.Length`` is ``sepal length``, ``C(f)[T.b]`` is ``fb``, and ``Jan`` is ``january``."""
+    return _plain_text(cell) if isinstance(cell, str) else cell
+
+
+@lru_cache(maxsize=4096)
+def _plain_text(text: str) -> str:
+    return re.sub(r"\s|\.(?!\d)", "", term_spelling(date_spelling(text.strip())).casefold())

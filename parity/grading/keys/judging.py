@@ -11,8 +11,6 @@ slip in another place, and the ratio of their widths with both intervals put in.
 """
 
 import itertools
-import math
-import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -38,34 +36,35 @@ from parity.grading.keys.agreement import (
     match,
     share_a_centre,
 )
-from parity.grading.keys.arranging import turned
+from parity.grading.keys.arranging import has_strange_labels, have_the_same_labels, turned
 from parity.grading.keys.attempt import Attempt, Start
-from parity.grading.keys.evidence import evidence
+from parity.grading.keys.choosing import choose
 from parity.grading.keys.findings import FoundSlips
 from parity.grading.keys.grids import AnswerGrid, grid_of, plain_text
 from parity.grading.keys.key import KeyAnswer
+from parity.grading.keys.rounding import as_written
 from parity.grading.keys.searching import Hunt
 from parity.grading.keys.slips.collecting import steps_of
 from parity.grading.keys.slips.slip import VAGUE, Slip
 from parity.grading.keys.slips.suggested import StudentScript
-from parity.grading.marking.answers import Judgement, impossible, not_expected, unexplained
-from parity.grading.marking.numbers import Unusable
+from parity.grading.keys.tables import asked_part
+from parity.grading.marking.answers import Judgement, not_expected, unexplained
 from parity.grading.records import Work
 from parity.values.decoding import decode
 
 _SUSPECT = 2.0  # digits that a slip gains on the key, though they do not prove it
-_ENOUGH_SUPPORT = 5.0  # digits, for a reading of a choice
 _FAR = 3  # times `within`. Other draws, which may be slow, would not bridge more
 _OTHER_SEEDS = (2, 3, 4, 5)
 _RANDOM_STARTS = {"kmeans", "KMeans", "knn"}  # another seed may find another valid result
 
-_ROUNDS = re.compile(
-    r"(?<![A-Za-z])(a?round(?![a-z])|signif\b|format|sprintf|zapsmall|digits|importance)|\.\d+[fge]\b"
-)
-
 _CLOSE = Judgement(("close",))
 _NEARLY = "This is near the expected value, but too far off or too rounded to be sure of."
 _LAID_OUT = "These are the expected entries, laid out in another shape."
+_STRANGE_LABELS = "These are the expected numbers, but their labels are not those of the data."
+_UNSORTED = "These are the expected entries, but they are not sorted by size."
+_MISLABELLED = KnownCause(
+    "labels_exchanged", "These are the expected numbers, but some stand under another's label."
+)
 _OTHER_WIDTH = (
     "The interval has the right centre and another width. Check its quantile and standard error."
 )
@@ -80,17 +79,21 @@ _ONE_AT_A_TIME = threading.Lock()  # a process has one worker for replays
 def judge_all(answers: Sequence[KeyAnswer], work: Work) -> dict[str, Judgement]:
     key = answers[0].key
     assert key
-    judgements, grids, script = {}, {}, StudentScript(work)
+    judgements, values, script = {}, {}, StudentScript(work)
     for name in (answer.id for answer in answers):
         if name not in work.values:
             judgements[name] = Judgement(missing=True)
         elif isinstance(value := _value(work, name), Unreadable):
             judgements[name] = unexplained(f"It is {value.reason}.")
         else:
-            grids[name] = _grid(value, script, name)
+            values[name] = value
+    grids = {name: as_written(grid_of(value), script, name) for name, value in values.items()}
     attempt = Attempt(key, {answer.id: answer for answer in answers}, grids, script)
     with _ONE_AT_A_TIME:
-        judgements |= _choose(attempt, work)
+        judgements |= choose(attempt, work)
+        for name in filter(attempt.expected.get, attempt.computed):
+            part = asked_part(attempt.answers[name], values[name], attempt.expected[name])
+            grids[name] = grids[name] if part is None else as_written(part, script, name)
         return judgements | _Marking(attempt).judged()
 
 
@@ -99,61 +102,6 @@ def _value(work: Work, name: str) -> Any:
         return decode(work.nodes[name]) if name in work.nodes else work.values[name]
     except (ParityError, ValueError, LookupError, TypeError):
         return Unreadable("not a plain value")
-
-
-def _grid(value: Any, script: StudentScript, name: str) -> AnswerGrid:
-    """A median of 20.3 is no rounded mean of 20.28, if the script neither rounds nor types it."""
-    if not (grid := grid_of(value)).written or grid.typed:
-        return grid
-    whole = "\n".join(chunk.code for chunk in script.work.code)
-    code = script.behind(name).code or whole
-    if not code or _ROUNDS.search(code) or "source(" in whole:
-        return grid
-    digits = (f"{abs(number):.9e}".partition("e")[0] for number in grid.numbers[:20])
-    typed = (text.replace(".", "").rstrip("0") in code.replace(".", "") for text in digits)
-    return replace(grid, is_exact=not all(typed))
-
-
-def _choose(attempt: Attempt, work: Work) -> dict[str, Judgement]:
-    """Of a choice's readings, such as rows numbered from 0 or 1, the one that fits the answers."""
-
-    def support(name: str, choice: choices.Choice) -> float:
-        """The digits of the answers that come out right with this reading."""
-        values, digits = attempt.all_values(attempt.chosen | {name: choice.cells}), 0.0
-        for other in (other for other in attempt.computed if name in key.builds_on(other)):
-            if found := attempt.match(other, values.get(other), slack=SOLVERS_AS_A_RULE):
-                digits += 0.1 + evidence(attempt.answers[other], attempt.grids[other], found, None)
-        return digits
-
-    def settles(name: str, choice: choices.Choice) -> bool:
-        """Whether it leaves no answer wrong. One that leaves some may have fitted by luck."""
-        values = attempt.all_values(attempt.chosen | {name: choice.cells})
-        later = (other for other in attempt.computed if name in key.builds_on(other))
-        return all(attempt.match(it, values.get(it), slack=SOLVERS_AS_A_RULE) for it in later)
-
-    key, judgements, readings = attempt.key, {}, {}
-    for name in (name for name in key.chosen if name in attempt.grids):
-        try:
-            readings[name] = choices.readings(attempt.answers[name], key, attempt.grids[name], work)
-            attempt.chosen[name] = readings[name][0].cells
-        except Unusable as reason:
-            judgements[name] = impossible(f"It is {reason}.")
-    for name, (choice, *others) in readings.items():
-        gain = math.inf
-        if others and attempt.computed and (own := support(name, choice)) < _ENOUGH_SUPPORT:
-            rival = max(others, key=lambda other: support(name, other))
-            gain = support(name, rival) - own
-            is_charge = bool(attempt.answers[name].mistakes(rival.causes))
-            if is_charge and 0 < gain < _ENOUGH_SUPPORT and not settles(name, rival):
-                gain = 0
-            choice = rival if gain > 0 else choice
-        is_sure = gain <= 0 or gain >= _ENOUGH_SUPPORT  # a right count may be luck
-        is_doubtful = not is_sure and bool(attempt.answers[name].mistakes(choice.causes))
-        attempt.chosen[name] = choice.cells
-        judgements[name] = Judgement(
-            choice.causes, choice.hint, doubtful=is_doubtful, proven=is_sure
-        )
-    return judgements
 
 
 @dataclass
@@ -186,7 +134,11 @@ class _Marking:
         if found := self._as_right(answer):
             self._keep(self.accepted, name, found)
             self.cleared.update(attempt.key.needs[name])
-            is_blurred = not answer.has_within and is_mostly_rounding(found)
+            if self._has_strange_labels(answer):
+                return Judgement(hint=_STRANGE_LABELS, doubtful=True)
+            is_blurred = not answer.has_within and (
+                is_mostly_rounding(found) or self._suffers_from_rounding(name)
+            )
             return Judgement(hint=_NEARLY, doubtful=True) if is_blurred else Judgement()
         found = self._as_following(name)
         judgement = self._following(answer) if found else self._diagnosis(answer)
@@ -201,6 +153,19 @@ class _Marking:
         elif answer.points:
             self._keep(self.wrong, name, found)
         return judgement
+
+    def _suffers_from_rounding(self, name: str) -> bool:
+        """The difference of two rounded means may be far off, though each of them is near."""
+        sources, expected = self._upstream(self.accepted, name), self.attempt.expected.get(name)
+        if not (sources and all(map(self._is_rounded, sources))):
+            return False
+        return not self.attempt.match(name, expected, slack=SOLVERS_AT_WORST, coarse=True)
+
+    def _has_strange_labels(self, answer: KeyAnswer) -> bool:
+        given, expected = self.attempt.grids[answer.id], self.attempt.expected.get(answer.id)
+        if expected is None or answer.up_to == "labels":
+            return False
+        return has_strange_labels(given, expected, self.attempt.key)
 
     def _keep(self, kept: dict[str, Any], name: str, found: GridMatch | None) -> None:
         """The student's entries, as the key would hold them, if they are not the key's own."""
@@ -223,7 +188,21 @@ class _Marking:
         return {other: values[other] for other in values.keys() & self.attempt.key.builds_on(name)}
 
     def _right_work(self, name: str) -> dict[str, Any]:
-        return self.attempt.chosen | self._upstream(self.accepted, name)
+        """Without the values that were only rounded to be handed in."""
+        script = self.attempt.script
+        return self.attempt.chosen | {
+            other: cells
+            for other, cells in self._upstream(self.accepted, name).items()
+            if not self._is_rounded(other)
+            or script.uses(name, other)
+            or not script.behind(name).code
+        }
+
+    def _is_rounded(self, name: str) -> bool:
+        """Whether that is all that sets an accepted value apart from the key's."""
+        answer = self.attempt.answers[name]
+        is_free = answer.has_within or answer.up_to or answer.is_random
+        return bool(self.attempt.grids[name].written) and not is_free
 
     def _slack(self, name: str) -> float:
         is_ours_to_set = not self.attempt.answers[name].has_within
@@ -232,7 +211,8 @@ class _Marking:
     def _as_right(self, answer: KeyAnswer) -> GridMatch | None:
         """As the key has it, from the student's own accepted values, or with other draws."""
         name, attempt = answer.id, self.attempt
-        expected, given = attempt.expected.get(name), self._right_work(name)
+        expected = attempt.expected.get(name)
+        given = attempt.chosen | self._upstream(self.accepted, name)
         if found := attempt.match(name, expected):
             return found
         if len(given) > len(attempt.chosen):
@@ -403,7 +383,7 @@ class _Marking:
     ) -> Judgement:
         given = self.attempt.grids[answer.id]
         if in_another_order(answer, given, expected):
-            return unexplained("These are the expected entries, in another order or shape.")
+            return self._in_another_order(answer, given, expected)
         if given.cells.shape != expected.cells.shape or given.is_numeric != expected.is_numeric:
             return unexplained("It has another shape or type than the task asks for.")
         if share_a_centre(given, expected):
@@ -411,6 +391,20 @@ class _Marking:
         if is_cut_short:
             return unexplained(_OUT_OF_TIME)
         return not_expected() if self._is_surely_wrong(answer) else unexplained(_UNKNOWN)
+
+    def _in_another_order(
+        self, answer: KeyAnswer, given: AnswerGrid, expected: AnswerGrid
+    ) -> Judgement:
+        if not (given.is_numeric and have_the_same_labels(given, expected, self.attempt.key)):
+            return unexplained("These are the expected entries, in another order or shape.")
+        if match(
+            replace(answer, is_ranked=False), given, expected
+        ):  # the task may ask for no order
+            return Judgement(hint=_UNSORTED, doubtful=True)
+        if _MISLABELLED in self.habits:
+            return self._following(answer)
+        self.habits += [_MISLABELLED] * bool(answer.points)
+        return Judgement((_MISLABELLED.id,), doubtful=True, known={_MISLABELLED.id: _MISLABELLED})
 
     def _is_surely_wrong(self, answer: KeyAnswer) -> bool:
         """One count or name has no valid look-alike, unless it follows from an unknown slip."""

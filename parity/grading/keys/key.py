@@ -41,6 +41,7 @@ class Key:
     needs: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # each answer's steps
     variables: Mapping[str, Variable] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # the names of the data's columns, rows and levels
+    classes: frozenset[str] = frozenset()  # the levels alone
     rows: Mapping[str, DataRows] = field(default_factory=dict)  # that each split divides
     # The variables that pick rows: whether they are the training rows, and out of how many.
     pickers: Mapping[str, tuple[bool, int]] = field(default_factory=dict)

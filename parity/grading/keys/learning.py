@@ -124,13 +124,14 @@ def _described(
     values: Mapping[str, AnswerGrid],
     about: Mapping[str, Any],
 ) -> Key:
-    variables, words = {}, set[str]()
+    variables, words, classes = {}, set[str](), set[str]()
     for name, one in about.items():
         levels = {column: tuple(texts) for column, texts in dict(one["levels"] or {}).items()}
         few = {column: texts for column, texts in levels.items() if len(texts) <= _FEW_LEVELS}
         columns = tuple(map(str, one["columns"]))
         variables[name] = Variable(one["kind"], one["rows"], one["is_table"], columns, few)
-        words.update(columns, *levels.values(), (x for x in _labels(one) if not x.isdecimal()))
+        classes.update(*levels.values())
+        words.update(columns, (x for x in _labels(one) if not x.isdecimal()))
     own = {name: values[name] for name in key.chosen}
     splits = [answer.id for answer in answers if answer.kind == "split"]
     rows = {name: _data_rows(key, name, own[name], about) for name in splits}
@@ -147,7 +148,8 @@ def _described(
         own=own,
         needs={name: key.script.needed_for([name]) for name in key.names},
         variables=variables,
-        words=frozenset(words),
+        words=frozenset(words | classes),
+        classes=frozenset(classes),
         rows=rows,
         pickers=pickers,
         folds=frozenset(answer.id for answer in answers if answer.kind == "folds"),

@@ -43,7 +43,8 @@ def converted(
             ("first_entry_lacking", AnswerGrid(right.cells[1:])),
         ]
     if right.cells.ndim == 2:
-        found.insert(0, ("table_turned", AnswerGrid(right.cells.T, (None, None))))
+        labels = right.labels if len(set(right.cells.shape)) == 1 else right.labels[::-1]
+        found.insert(0, ("table_turned", AnswerGrid(right.cells.T, labels)))
     return found
 
 

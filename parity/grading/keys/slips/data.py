@@ -20,7 +20,12 @@ _OF_ALL_ROWS = {
     "if the first row is lost": ("({})[-1, ]", "{}.iloc[1:].reset_index(drop=True)"),
     "if the last row is lost": ("utils::head({}, -1)", "{}.iloc[:-1]"),
 }
-_FILLINGS = {"zero": "0", "mean": "the column's mean", "median": "the column's median"}
+# A mean may do no more than fail a comparison, so it is tried after the gaps are merely counted.
+_FILLINGS = {
+    "zero": ("0", Rank.USUAL),
+    "mean": ("the column's mean", Rank.ANY),
+    "median": ("the column's median", Rank.ANY),
+}
 
 
 def data_slips(replays: Replays) -> Iterator[Slip]:
@@ -43,13 +48,16 @@ def _of_table(key: Key, node: Syntax, table: pd.DataFrame) -> Iterator[Slip]:
     for column in gappy:
         how = f"if the rows in which {column} is missing are dropped"
         yield slip(key, node, through("known", column), "missing_rows", how)
+        for sign in -1, 1:
+            how = f"if the rows in which {column} is missing are counted too"
+            yield slip(key, node, through("counted", column, sign), "missing_counted", how)
     for at, (how, forms) in enumerate(_OF_ALL_ROWS.items()):
         text = forms[key.script.language != "r"].format(source)
         yield slip(key, node, text, "rows_lost" if at else "missing_rows", how, Rank(1 + bool(at)))
     yield from _of_later_gaps(key, node) if gappy else ()
-    for filling, words in _FILLINGS.items() if gappy else ():
+    for filling, (words, rank) in _FILLINGS.items() if gappy else ():
         how = f"if missing values are replaced by {words}"
-        yield slip(key, node, through("filled", filling), "missing_filled", how)
+        yield slip(key, node, through("filled", filling), "missing_filled", how, rank)
     for column in groupings(table)[:_MOST_GROUPINGS]:
         levels = table[column].dropna().unique().tolist()
         for level in levels:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from parity.grading.keys.key import Key
-from parity.grading.keys.places import formulas, operands
+from parity.grading.keys.places import ARITHMETIC, formulas, operands
 from parity.grading.keys.slips.names import other_columns
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.syntax import Syntax
@@ -58,7 +58,8 @@ def extra_step_slips(
         for number in _beside(step.hint, students, numbers) if "{1}" in form else [""]:
             for node in values:
                 column = next((it.text for it in node.walk() if other_columns(key, it.text)), "")
-                what = column if node.kind != "call" and column else "a value"
+                is_column = column and node.kind != "call" and node.text not in ARITHMETIC
+                what = column if is_column else "a value"
                 how = f"if {what} {step.done.format('', number)}, which the task does not ask for"
                 text = form.format(node.source(script.code), number)
                 yield slip(key, node, text, "extra_step", how, Rank.ANY)

@@ -124,6 +124,10 @@ def without_step(key: Key, step: str) -> KnownCause:
         return comes_out("step_left_out", "if a step of the calculation is left out")
     if step in _OF_STEPS:
         return catalogue()[_OF_STEPS[step]]
+    if step in ("distinct", "drop_duplicates"):
+        return comes_out("step_left_out", "if rows that repeat another are kept")
+    if step in ("dropna", "drop_na", "na.omit"):
+        return comes_out("step_left_out", "if rows with a missing value are kept")
     if step in ("factor", "as.factor", "C"):
         return comes_out("factor_or_number", "if a factor's groups are taken for numbers")
     return comes_out("step_left_out", f"if the step {step}() is left out")

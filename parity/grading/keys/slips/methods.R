@@ -81,6 +81,13 @@
 .known <- function(d, column) d[!is.na(d[[column]]), ]
 .group <- function(d, column, level, kept) d[(d[[column]] %in% level) == kept, ]
 
+# The gaps get a value that equals no other, and is below or above all.
+.counted <- function(d, column, sign) {
+  x <- if (is.factor(d[[column]])) as.character(d[[column]]) else d[[column]]
+  d[[column]] <- replace(x, is.na(x), if (is.numeric(x)) sign * Inf else "?")
+  d
+}
+
 .filled <- function(d, filling) {
   fill <- switch(filling, zero = function(...) 0, mean = mean, median = stats::median)
   d[] <- lapply(d, function(x) if (is.numeric(x)) replace(x, is.na(x), fill(x, na.rm = TRUE)) else x)

@@ -37,6 +37,12 @@ def group(table: pd.DataFrame, column: str, level: object, kept: int) -> pd.Data
     return table[(table[column] == level) == kept].copy()
 
 
+def counted(table: pd.DataFrame, column: str, sign: int) -> pd.DataFrame:
+    """The gaps get a value that equals no other, and is below or above all."""
+    is_numeric = pd.api.types.is_numeric_dtype(table[column])
+    return table.fillna({column: sign * np.inf if is_numeric else "?"})
+
+
 def filled(table: pd.DataFrame, filling: str) -> pd.DataFrame:
     numbers = table.select_dtypes("number")
     return table.fillna(0 * numbers.mean() if filling == "zero" else numbers.agg(filling))

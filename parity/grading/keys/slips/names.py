@@ -32,7 +32,7 @@ _ALIKE = """
     prop.test binom.test | resid_pearson resid_deviance resid_response | f1_score accuracy_score
     resid_studentized_internal resid_studentized_external | roc_auc_score average_precision_score
     StandardScaler MinMaxScaler | Ridge Lasso | chi2_contingency fisher_exact | log log1p
-    sum length | sum count | chisq pvalue
+    sum length | sum count | sum max | chisq pvalue
 """
 _TEXTS_ALIKE = """
     Estimate,Std. Error,t value,Pr(>|t|) | Estimate,Std. Error,z value,Pr(>|z|) | fit,lwr,upr

@@ -10,6 +10,7 @@ from parity.grading.keys.agreement import match
 from parity.grading.keys.evidence import evidence
 from parity.grading.keys.grids import grid_of
 from parity.grading.keys.key import KeyAnswer
+from parity.grading.keys.tables import asked_part
 from parity.grading.records import Typed
 
 COEFS = pd.Series({"(Intercept)": 5.123456789, "x": -0.7654321, "gb": 0.012345678})
@@ -100,6 +101,41 @@ def test_no_changed_entry_agrees(values, factor, data):
 
     assert agrees(values, values)
     assert not agrees(changed, values)
+
+
+CELLS = st.sampled_from([0, 1, 2, 2.5, -7.25, np.nan, np.inf, True, None, "a", "No", "Jan"])
+LABELS = st.sampled_from(["a", "b", "0", "1", "2", "No", "Yes", "Jan", "2023-01", "", "Intercept"])
+
+
+@st.composite
+def tables(draw):
+    rows, columns = draw(st.integers(0, 4)), draw(st.integers(1, 3))
+    kinds = [draw(st.sampled_from([st.integers(0, 2), st.floats(0, 1), CELLS])) for _ in "abc"]
+    table = pd.DataFrame({at: [draw(kinds[at]) for _ in range(rows)] for at in range(columns)})
+    for axis, length in enumerate(table.shape):
+        if draw(st.booleans()):
+            table = table.set_axis([draw(LABELS) for _ in range(length)], axis=axis)
+    return draw(st.sampled_from([table, table.iloc[:, 0], table.to_numpy()]))
+
+
+@given(
+    value=tables(),
+    other=tables(),
+    keys=st.sampled_from(
+        [{}, {"is_ranked": True}, {"by_row": True}]
+        + [{"up_to": it} for it in ("sign", "labels", "order")]
+    ),
+)
+def test_any_two_values_can_be_held_together(value, other, keys):
+    """An edited key may give anything, and one error would end the search for a cause."""
+    answer, own, others = KeyAnswer("a", "value", **keys), grid_of(value), grid_of(other)
+
+    part = asked_part(answer, value, others)
+    assert part is None or part.cells.size
+    if found := match(answer, own, others):
+        assert found.cells.size == found.wanted.size
+    if found := match(answer, own, own):
+        assert evidence(answer, own, found, others) >= 0
 
 
 def test_a_share_of_few_rows_proves_little_and_a_long_number_much():

@@ -56,6 +56,7 @@ def test_the_check_in_python(tmp_path):
 def test_the_check_in_r(tmp_path):
     write_kit(load_assignment("islr-6.5"), tmp_path)
     code = "rm(list = ls())\nstop('no')\npenalty <- 1\nridge_coef <- 'a'\nlasso.coef <- 1"
+    code += "\nlasso_other_coef <- data.frame(term = c('a', 'b'), value = 1:2)"
     (tmp_path / "hw.Rmd").write_text(f"Text\n```{{r}}\n{code}\n```\n")
 
     rscript = chosen_r().executable.with_name("Rscript")
@@ -65,6 +66,7 @@ def test_the_check_in_r(tmp_path):
     for line in "penalty: ok", "ridge_coef: is not", "lasso_coef: has no value", "line 4: no":
         assert line in said
     assert "but you wrote lasso.coef" in said
+    assert "lasso_other_coef: ok" in said
 
 
 @pytest.mark.parametrize(("folder", "said"), [(".", "not for students"), ("mine", "overwritten")])

@@ -48,6 +48,13 @@ def assignment():
     return load_assignment("islr-6.9")
 
 
+def test_code_that_uses_another_of_its_variables_is_no_copy(graded, assignment):
+    start = "d <- f()\nclean <- na.omit(d)\nplot(d)\nsummary(d)\n"
+    codes = {"ann.R": f"{start}mean(d$x)", "bo.R": f"{start}mean(clean$x)"}
+
+    assert not copies([with_code(graded(name), code) for name, code in codes.items()], assignment)
+
+
 def test_copies_are_found_through_new_names_seeds_and_comments(graded, assignment):
     solution = assignment.solution("r")
     disguised = re.sub(r"\bridge\b", "mine", solution).replace("seed(9)", "seed(1) # my own")
