@@ -1,6 +1,7 @@
 """The ways to lay a student's grid over the key's. Names bind; all else is read generously."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -17,6 +18,7 @@ from parity.grading.keys.naming import MOST_RESPELT, are_numbers, paired
 
 CellArray = NDArray[Any]
 _ANY_CLASSES = {"no", "yes", "false", "true"}
+_LEVEL = re.compile(r"\]$|\)\w|TRUE$")  # as in C(g)[T.2] and factor(g)2
 
 
 def arrangements(
@@ -28,6 +30,7 @@ def arrangements(
         orders = [_orders(own, wanted, axis, words, classes) for axis in range(own.cells.ndim)]
         if own.cells.ndim == 1 and own.is_numeric and wanted.is_numeric:
             orders[0] += _terms_by_value(own, wanted, words)
+            orders[0] += _dummies_moved(own, wanted, words, classes)
         for order in itertools.product(*orders):
             yield own.cells[np.ix_(*order)], wanted.cells
 
@@ -58,11 +61,14 @@ def turned(grid: AnswerGrid) -> AnswerGrid:
 
 
 def _forms(grid: AnswerGrid) -> Iterator[AnswerGrid]:
-    """As it is; with a first column of keys as its labels; and without classes that never occur."""
+    """As it is; with a first column of keys as its labels; and without what is empty."""
     yield grid
     cells = grid.cells
     if not grid.is_numeric or cells.ndim > 2:
         return
+    if cells.ndim == 1 and 0 < (end := len(np.trim_zeros(~np.isnan(cells), "b"))) < len(cells):
+        # An ANOVA table has no F in its last row.
+        yield replace(grid, cells=cells[:end], labels=(grid.labels[0] and grid.labels[0][:end],))
     has_row_names = bool(grid.labels[0] and not are_numbers(grid.labels[0]))
     is_two_counts = grid.is_whole and len(cells) <= 2  # which rise as often as not
     if cells.ndim == 2 and grid.labels[1] and len(cells) and not (has_row_names or is_two_counts):
@@ -198,6 +204,23 @@ def _terms_by_value(
     spare, open_ = np.setdiff1d(np.arange(len(own)), order), np.flatnonzero(order < 0)
     order[open_[np.argsort(expected.cells[open_])]] = spare[np.argsort(given.cells[spare])]
     return [order] * (len(open_) > 1 and words.isdisjoint(wanted[at] for at in open_))
+
+
+def _dummies_moved(
+    given: AnswerGrid, expected: AnswerGrid, words: frozenset[str], classes: frozenset[str]
+) -> list[CellArray]:
+    """R keeps a formula's order, and statsmodels puts dummies first. Each kind keeps its own."""
+    own, wanted = given.labels[0], expected.labels[0]
+    if (own and not are_numbers(own)) or not (wanted and are_terms(wanted)):
+        return []
+
+    def is_level(part: str) -> bool:
+        return part not in words and bool(part.endswith(tuple(classes)) or _LEVEL.search(part))
+
+    is_dummy = np.array([any(map(is_level, term.split(":"))) for term in wanted])
+    order = np.argsort(given.cells)[np.argsort(np.argsort(expected.cells))]
+    is_kept = all((np.diff(order[kind]) > 0).all() for kind in (is_dummy, ~is_dummy))
+    return [order] * bool(is_kept and order[0] == 0)
 
 
 def ranks_other_names(given: AnswerGrid, expected: AnswerGrid) -> bool:

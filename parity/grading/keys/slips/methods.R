@@ -51,6 +51,22 @@
   test
 }
 
+# The interval of one sample, as if it had n values.
+.with_size <- function(test, n, in_df) {
+  stopifnot(length(test$estimate) == 1)
+  t <- stats::qt((1 + attr(test$conf.int, "conf.level")) / 2, if (in_df) n - 1 else test$parameter)
+  .with_z(test, t * sqrt((test$parameter + 1) / n))
+}
+
+.one_way_tukey <- function(tukey, fit) {
+  frame <- stats::model.frame(fit)
+  for (term in intersect(names(tukey), names(frame))) {
+    alone <- stats::aov(frame[[1]] ~ factor(frame[[term]]))
+    tukey[[term]][] <- stats::TukeyHSD(alone, conf.level = attr(tukey, "conf.level"))[[1]]
+  }
+  tukey
+}
+
 .sd_over_n <- function(x) sqrt(mean((x - mean(x))^2))
 
 # The F of a one-way table, and its p-value, as oneway.test() has them.

@@ -25,6 +25,21 @@ def poly(x: Any, degree: int) -> Any:
     return (q * np.sign(np.diag(r)))[:, 1:]
 
 
+def std(values: Any) -> Any:
+    return values.std(ddof=0)
+
+
+def var(values: Any) -> Any:
+    return values.var(ddof=0)
+
+
+def totals_at_mean_rate(groups: Any, top: int) -> pd.DataFrame:
+    """Two totals for each group, whose ratio is the mean of the rows' ratios."""
+    totals: pd.DataFrame = groups.sum()
+    a, b = totals.columns[[top, 1 - top]]
+    return totals.assign(**{a: totals[b] * groups.apply(lambda rows: (rows[a] / rows[b]).mean())})
+
+
 def above(values: Any, least: float) -> Any:
     return values[values > least]
 
