@@ -17,6 +17,7 @@ from parity.comparison.tolerances import (
     LEAST_ROUNDED_DIGITS,
     MOST_ANSWER_FLOOR,
     ROUNDED_AWAY,
+    SOLVERS_AS_A_RULE,
     USER_PORTS,
 )
 from parity.grading.keys.arranging import CellArray, arrangements, in_order_of, ranks_other_names
@@ -214,6 +215,14 @@ def is_mostly_rounding(found: GridMatch) -> bool:
     moved = np.abs(np.abs(found.cells) - np.abs(found.wanted))
     is_lost = moved > np.fmax(COARSEST_ROUNDING * np.abs(found.wanted), _TWO_DECIMALS)
     return bool(is_lost.mean() >= 1 / 4)
+
+
+def hides_in_its_level(found: GridMatch | None) -> bool:
+    """Limits of 24.975 and 25.041 are near 24.974 and 25.042, but their width is 3% off."""
+    if found is None or object in (found.cells.dtype, found.wanted.dtype) or found.wanted.size < 2:
+        return False
+    spread = np.nanmax(found.wanted) - np.nanmin(found.wanted)
+    return bool(0 < SOLVERS_AS_A_RULE * spread < found.gap * np.nanmax(np.abs(found.wanted)))
 
 
 def in_another_order(answer: KeyAnswer, given: AnswerGrid, expected: AnswerGrid) -> bool:

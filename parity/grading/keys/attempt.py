@@ -19,7 +19,7 @@ from parity.grading.keys.peeking import crossed, tables_behind
 from parity.grading.keys.replaying import Overruling, Replays, Request, replays_of
 from parity.grading.keys.slips.collecting import general_edits, slips_for, steps_of
 from parity.grading.keys.slips.conversions import Converted, converted, of_draws, shifted
-from parity.grading.keys.slips.general import DETAILS
+from parity.grading.keys.slips.general import DETAILS, OPTIMISERS
 from parity.grading.keys.slips.slip import Slip
 from parity.grading.keys.slips.suggested import StudentScript
 from parity.replay.arguments import allows_more_iterations
@@ -29,6 +29,7 @@ from parity.replay.program import Variant
 _LOCATING = {"which", "which.min", "which.max", "order", "argmin", "argmax", "argsort", "where"}
 _DIFFER_IN_DETAIL = {"lda", "qda", "naiveBayes", "GaussianNB"}
 _DIFFER_IN_DETAIL |= {"LinearDiscriminantAnalysis", "QuadraticDiscriminantAnalysis"}
+_FINE = {"cox_ties"}
 _QUANTILES = {1.96, 1.645, 2.576}
 _SECONDS = 60.0  # for all the searches of one student
 
@@ -106,7 +107,15 @@ class Attempt:
     def is_iterative(self, name: str) -> bool:
         """Whether a solver with a tolerance and a limit of iterations computes it."""
         tightening = filter(allows_more_iterations, general_edits(self.replays))
-        return any(self._reaches(edit, name) for edit in tightening)
+        is_optimised = not self.key.script.calls(self.key.needs[name]).isdisjoint(OPTIMISERS)
+        return is_optimised or any(self._reaches(edit, name) for edit in tightening)
+
+    def has_a_fine_slip(self, name: str) -> bool:
+        """Whether it has the very digits of a slip that may move it less than a solver does."""
+        edits = (*self.key.listed, *(e for e in general_edits(self.replays) if e.id in _FINE))
+        reaching = [edit for edit in edits if self._reaches(edit, name)]
+        values = self.edited_values(name, Start(self.chosen), reaching) if reaching else []
+        return any(self.match(name, value) for value in values)
 
     def as_the_other_language(self, name: str, given: Overruling) -> list[AnswerGrid | None]:
         """Where R's function and Python's differ in a detail that no student chooses."""

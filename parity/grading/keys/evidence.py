@@ -13,6 +13,7 @@ from parity.grading.keys.grids import AnswerGrid, plain_text
 from parity.grading.keys.key import KeyAnswer
 
 _MOST_ROWS = 20_000  # that a share may be counted out of
+_MOST_CANCELLED = 12  # a factor that a count and its number of rows may have in common
 _FOR_A_ROUND_VALUE = 2.0  # digits
 _EXACT = 1e-11
 
@@ -86,13 +87,15 @@ def _is_off_the_grid(right: CellArray, step: float) -> bool:
     """Few slips turn a value that is no count, or no share of so many rows, into one that is."""
     if right.dtype == object or not step:
         return False
-    return not np.allclose(right / step, np.round(right / step), rtol=0, atol=1e-6)
+    # 114 of 160 looks like 57 of 80, which 115 of 160 is not.
+    counts = (right * factor / step for factor in range(1, 2 if step == 1 else _MOST_CANCELLED + 1))
+    return not any(np.allclose(each, np.round(each), rtol=0, atol=1e-6) for each in counts)
 
 
 def share_step(numbers: CellArray) -> float:
     """One over the number of rows, if these are counts out of so many. Else 0."""
     if numbers.dtype == object or not (0 < numbers.size <= 20 and np.isfinite(numbers).all()):
         return 0
-    shares = [Fraction(number).limit_denominator(_MOST_ROWS) for number in numbers.tolist()]
-    is_exact = np.allclose(numbers, np.array(shares, dtype=float), rtol=1e-14, atol=0)
+    shares = [Fraction(number).limit_denominator(_MOST_ROWS) for number in numbers.flat]
+    is_exact = np.allclose(numbers.flat, np.array(shares, dtype=float), rtol=1e-14, atol=0)
     return is_exact / max(share.denominator for share in shares)

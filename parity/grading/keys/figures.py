@@ -24,24 +24,38 @@ _MOST_PIECES = 60
 
 
 class Figures:
-    """Those of one answer. Where two are equal, the one with the plainer words leads."""
+    """Those of one answer. Where two are equal, the one with the plainer words leads.
 
-    def __init__(self, attempt: Attempt, name: str, start: Start) -> None:
+    For an answer that ``is_near``, only the data's summaries count. Any other number may be the
+    right one, rounded.
+    """
+
+    def __init__(self, attempt: Attempt, name: str, start: Start, is_near: bool) -> None:
         key = attempt.key
         held = sorted({each for at in key.needs[name] for each in key.script.steps[at].sets})
         names = (f'"{it}"' for it in held if it != name and it.replace(".", "_").isidentifier())
         scope = "globalenv()" if key.script.language == "r" else "globals()"
         edits = [showing(key, name, helper(key, "parts", scope, *names)), *tables_behind(key, name)]
         parts, *values = attempt.edited_values(name, start, edits)
-        self._parts = _labelled(parts)
-        typed = (*attempt.script.behind(name).numbers, 1.0)
-        self.all = [
-            *(Figure(number, f"{number:.12g}", COUNT * number.is_integer()) for number in typed),
-            *_answers(attempt, name),
-            *summaries([*sorted(map(as_table, values), key=len)[::-1], *map(_as_column, values)]),
-            *(_of_part(label, number) for label, number in self._parts),
-            *_behind_others(attempt, name),
+        self._parts = [] if is_near else _labelled(parts)
+        of_data = [
+            *summaries([*sorted(map(as_table, values), key=len)[::-1], *map(_as_column, values)])
         ]
+        typed = (*attempt.script.behind(name).numbers, 1.0)
+        self.all = (
+            of_data
+            if is_near
+            else [
+                *(
+                    Figure(number, f"{number:.12g}", COUNT * number.is_integer())
+                    for number in typed
+                ),
+                *_answers(attempt, name),
+                *of_data,
+                *(_of_part(label, number) for label, number in self._parts),
+                *_behind_others(attempt, name),
+            ]
+        )
         self._numbers = np.array([figure.number for figure in self.all])
 
     def nearest(self, number: float) -> Figure | None:

@@ -50,7 +50,11 @@ class FoundSlip:
 
     @property
     def may_be_told(self) -> bool:
-        is_refuted = self.spoils_its_source or (self.spoils and self.rank == Rank.ANY)
+        # The key's data are edited where they are read, but a student may select for one answer.
+        is_local = self.reaches(PROOF) and self.causes[0].id == "rows_lost"
+        is_refuted = self.spoils_its_source or (
+            self.spoils and self.rank == Rank.ANY and not is_local
+        )
         if is_refuted and self.rank != Rank.LISTED and not self.is_hinted:
             return False  # it lies in a step that the student has shown to be right
         is_of_a_formula = any(slip.cause.id in OF_ANY_FORMULA for slip in self.slips)
@@ -108,7 +112,11 @@ def best_of(findings: Sequence[FoundSlip]) -> FoundSlips:
     are_one = best.digits >= BEYOND_CHANCE and bool(best.slips)
     if best.reaches(PROOF) and (are_one or len(rivals) == 1):
         return FoundSlips((_in_full(best, mentioned),), is_proven=True)
-    return FoundSlips(tuple(rivals) if len(rivals) <= _MOST_RIVALS else ())
+    # Where many slips land on one value, the likeliest of them is still a guess.
+    alike = {
+        f.causes[0].id for f in mentioned if (f.rank, f.explains) == (best.rank, best.explains)
+    }
+    return FoundSlips(tuple(rivals) if max(len(rivals), len(alike)) <= _MOST_RIVALS else ())
 
 
 def _words(finding: FoundSlip) -> str:

@@ -30,6 +30,7 @@ from parity.execution.runs import Unreadable
 from parity.grading.keys import choices
 from parity.grading.keys.agreement import (
     GridMatch,
+    hides_in_its_level,
     in_another_order,
     is_mostly_rounding,
     is_partition,
@@ -217,8 +218,10 @@ class _Marking:
             return found
         if len(given) > len(attempt.chosen):
             expected = attempt.value(name, given)
-        found = attempt.match(name, expected)
-        if found or (found := attempt.match(name, expected, slack=self._slack(name))):
+        if found := attempt.match(name, expected):
+            return found
+        found = attempt.match(name, expected, slack=self._slack(name))
+        if found and not attempt.has_a_fine_slip(name):
             return found
         others = attempt.as_the_other_language(name, given)
         if found := next(filter(None, (attempt.match(name, value) for value in others)), None):
@@ -297,7 +300,8 @@ class _Marking:
             return Judgement(hint=_LAID_OUT, doubtful=True)
         slack, nearest = self._slack(name), attempt.match(name, expected)
         may_be_exact = self._may_be_exact(name, expected)
-        if attempt.match(name, expected, slack=slack, coarse=True) and not may_be_exact:
+        is_as_good = attempt.match(name, expected, slack=slack, coarse=True) and not may_be_exact
+        if is_as_good and not (slack and attempt.has_a_fine_slip(name)):
             return _CLOSE
         worst, as_a_rule = (
             (SOLVERS_AT_WORST, SOLVERS_AS_A_RULE) if slack else (SOLVERS_AS_A_RULE, SOLVERS_SURELY)
@@ -306,8 +310,8 @@ class _Marking:
             attempt.match(name, expected, slack=worst, coarse=True)
         )
         # A slip must come far nearer than the key itself does.
-        blur = SOLVERS_AT_WORST if slack else attempt.quantile_blur(name)
-        allowed = min(blur, nearest.gap / 20 if nearest else SOLVERS_AS_A_RULE)
+        blur = SOLVERS_AS_A_RULE if slack else attempt.quantile_blur(name)
+        allowed = blur if nearest is None else min(blur, nearest.gap / 20)
         hunt = Hunt(
             attempt, name, self.pending, self.wrong, allowed, is_near, frozenset(self.cleared)
         )
@@ -323,6 +327,7 @@ class _Marking:
         is_close = attempt.match(name, expected, slack=as_a_rule, coarse=True)
         is_suspect = (
             may_be_exact
+            or (not slack and hides_in_its_level(nearest))
             or hunt.ran_out_of_time
             or any(each.digits > _SUSPECT for each in findings.found)
         )

@@ -96,6 +96,9 @@ class Hunt:
         )
         return FoundSlips(tuple(kept))
 
+    def _is_blurred(self) -> bool:
+        return self.is_near and self.attempt.is_iterative(self.name)
+
     def _is_small(self) -> bool:
         given, right = self.attempt.grids[self.name], self.attempt.expected[self.name]
         return given.cells.size == 1 and (
@@ -123,9 +126,11 @@ class Hunt:
                 return best
             found += (finding for start in starts for finding in self._edited(start, slips))
         self.ran_out_of_time = time.monotonic() > self._deadline
-        is_hopeless = self.is_near or attempt.grids[name].is_whole or own < PROOF[Rank.ANY]
+        is_hopeless = self._is_blurred() or attempt.grids[name].is_whole or own < PROOF[Rank.ANY]
         self._deadline = min(attempt.deadline, began + _SECONDS)
-        ways = [self._looked_up] + [self._in_pairs] * (not attempt.answers[name].is_random)
+        ways = [self._looked_up] + [self._in_pairs] * (
+            not (attempt.answers[name].is_random or self.is_near)
+        )
         for way in () if is_hopeless else ways:
             if not best_of(found).is_proven and time.monotonic() < self._deadline:
                 found += way(starts)
@@ -138,6 +143,8 @@ class Hunt:
     def _untried(self) -> list[Slip]:
         """A slip that did not give an earlier wrong answer, which it reaches, was not made."""
         slips = self.attempt.slips(self.name)
+        if self._is_blurred():  # then another number may be no more than another start
+            slips = [slip for slip in slips if not slip.is_vague]
         return [slip for slip in slips if slip.edit.changes not in self.attempt.in_vain]
 
     def _in_pairs(self, starts: Sequence[Start]) -> list[FoundSlip]:
@@ -191,14 +198,14 @@ class Hunt:
         given, right = attempt.grids[name], attempt.value(name, *start)
         if right is None or in_another_order(attempt.answers[name], given, right):
             return []
-        figures, exact = Figures(attempt, name, start), replace(self, slack=0)
+        figures, exact = Figures(attempt, name, start, self.is_near), replace(self, slack=0)
         for cause, value in figures.runs_like(given):
             if found := exact._match(value):
                 return [FoundSlip((cause,), (), Rank.ANY, self._evidence(name, found, right))]
         if attempt.answers[name].is_random:
             return []
-        slips = stand_ins(attempt, name, start, figures, self._match, self._deadline)
-        if best_of(edited := self._edited(start, slips)).is_proven:
+        slips = stand_ins(attempt, name, start, figures, self._match, self._deadline, self.is_near)
+        if best_of(edited := self._edited(start, slips)).is_proven or self.is_near:
             return edited
         return [
             FoundSlip((cause,), (), Rank.SOUGHT, self._evidence(name, found, right) - chance)

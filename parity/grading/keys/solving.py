@@ -50,6 +50,7 @@ def stand_ins(
     figures: Figures,
     match: Callable[[AnswerGrid | None], GridMatch | None],
     deadline: float,
+    is_near: bool,
 ) -> list[Slip]:
     """Slips that put a number in a piece's place, and may give the student's answer."""
     key, right = attempt.key, match(attempt.value(name, *start))
@@ -81,6 +82,7 @@ def stand_ins(
         for piece, needed in solved.items()
         if math.isfinite(needed)
         for order, number, how in _names(own[piece[0]], needed, figures, parents[piece[0]])
+        if not (is_near and order)  # only a figure, since the rest may be mere rounding
     )
     return [_put(key, *each[1:]) for each in sorted(named, key=lambda each: each[0])]
 

@@ -83,7 +83,9 @@ def _of_number(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
         yield from _of_position(key, parent, -int(node.text))
     elif re.fullmatch(r"0?\.\d+", node.text):
         what = f"`{node.keyword}` set to {{}}" if node.keyword else "{} as a level or a cut-off"
-        for level in (level for level in _LEVELS if level != float(node.text)):
+        own = float(node.text)
+        of_one_tail = [round(2 * own - 1, 6)] * ("level" in node.keyword and own > 0.5)
+        for level in (level for level in dict.fromkeys([*_LEVELS, *of_one_tail]) if level != own):
             yield slip(key, node, str(level), "other_level", f"with {what.format(level)}")
 
 
@@ -136,6 +138,8 @@ def _of_operation(key: Key, node: Syntax) -> Iterator[Slip]:
         what = "term" if node.text in "+-" else "factor"
         for kept, dropped in (left, node.children[1]), (right, node.children[0]):
             how = f"if a {'constant ' * (dropped.kind == 'number')}{what} is left out of a formula"
+            if node.text == "-" and dropped is node.children[0] and dropped.kind == "number":
+                how = "if a value is not taken from a constant, as in 1 - p or a reversed scale"
             yield slip(key, node, kept, "step_left_out", how)
         if node.text == "-":
             how = "if a difference is taken the wrong way round"
@@ -248,7 +252,8 @@ def _of_python_call(key: Key, node: Syntax) -> Iterator[Slip]:
         yield slip(key, node, f"{function.source(code)}(with_std=False)", "not_standardised")
     if function.text != ".":
         return
-    if node.called in ("fit", "fit_transform", "fit_predict") and len(node.arguments) == 1:
+    is_fit = node.called in ("fit", "fit_transform", "fit_predict") and len(node.arguments) == 1
+    if is_fit and "scaler" not in function.source(code).lower():
         x = as_operand(node.arguments[0], code)
         yield slip(key, node.arguments[0], f"stats.zscore({x}, ddof=1)", "scaled_predictors")
         yield slip(key, node.arguments[0], f"stats.zscore({x})", "scaled_predictors")

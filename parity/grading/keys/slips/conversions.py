@@ -96,6 +96,7 @@ def _of_numbers(right: AnswerGrid, counts: Iterable[int]) -> Iterator[tuple[str,
         yield "running_total_left_out", np.diff(cells, prepend=0)
         yield "running_mean", np.cumsum(cells) / np.arange(1, cells.size + 1)
         yield "order_reversed", cells[::-1]
+        yield from (("measured_from_one_entry", cells - cells[at]) for at in (0, -1))
         yield "contrasts_for_levels", np.append(cells[0], cells[1:] - cells[0])
         yield "levels_for_contrasts", np.append(cells[0], cells[1:] + cells[0])
 

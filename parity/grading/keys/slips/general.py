@@ -27,6 +27,9 @@ _HOW = {
 _QUOTES = ("'", '"')
 _OF_STEPS = {"round": "close", "signif": "close", "scale": "not_standardised"}
 _OF_STEPS |= {"zscore": "not_standardised"}
+_OF_SOLVERS = {"solver", "svd_solver", "algorithm", "selection", "optimizer"}
+OPTIMISERS = {"optim", "optimize", "optimise", "nlm", "nlminb", "uniroot", "fitdistr"}
+OPTIMISERS |= {"minimize", "minimize_scalar", "fmin", "curve_fit", "least_squares", "root"}
 # The settings that courses teach. Any other that the key leaves out is seldom touched.
 _TAUGHT = re.compile(
     r"method|alternative|conf.*level|alpha|.*equal.*|paired|correct(ion)?|ties|type|ddof|scale\.?"
@@ -56,6 +59,8 @@ def general_slip(key: Key, edit: Edit) -> Slip:
         return Slip(edit, comes_out("other_method", _methods()[name]["how"]))
     first = edit.changes[0] if edit.changes else Change(0, 0, "")
     old = key.script.code[first.start : first.end]
+    if _chooses_a_solver(key, edit):
+        return Slip(edit, catalogue()["close"])
     if edit.id == "argument":
         return _of_argument(edit, first, old)
     if edit.id == "extra_step":
@@ -93,6 +98,13 @@ def general_slip(key: Key, edit: Edit) -> Slip:
     gist = re.split(r"(?<=\.) (?=[A-Z`])", catalogue()[edit.id].explanation)[0]
     explanation = found.cause.explanation + f" {gist}" * (not re.search(r"=|\w\(\w", gist))
     return replace(found, cause=KnownCause(edit.id, explanation))
+
+
+def _chooses_a_solver(key: Key, edit: Edit) -> bool:
+    name = _parameter_of(edit)
+    calls = (node for node in key.script.nodes() if (node.start, node.end) == edit.shown)
+    is_solving = name == "method" and any(call.called in {*OPTIMISERS, "fit"} for call in calls)
+    return is_solving or name in _OF_SOLVERS
 
 
 def _parameter_of(edit: Edit) -> str:

@@ -74,6 +74,8 @@ def _of_list(key: Key, node: Syntax) -> Iterator[Slip]:
     texts = {entry.text: entry.source(code) for entry in entries}
     for order in sorted({tuple(sorted(names)), tuple(names[::-1])} - {tuple(names)}):
         how = "if the groups or classes stand in another order, so that another one is the first"
+        if len(texts) < len(names):  # a table to look groups up in
+            how = "if the rows are put into other groups than the task gives"
         yield slip(
             key, node, form.format(", ".join(map(texts.__getitem__, order))), "level_order", how
         )
