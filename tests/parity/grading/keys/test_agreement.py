@@ -144,5 +144,5 @@ def test_a_share_of_few_rows_proves_little_and_a_long_number_much():
         return evidence(answer, grid, match(answer, grid, grid), grid_of(right))
 
     assert digits(23 / 131, 19 / 131) < 1.5
-    assert digits(114 / 160, 115 / 160) < 1.5
+    assert digits(114 / 159, 115 / 159) < 1.5  # the first is also 38 of 53
     assert digits(np.pi, 3.2) > 6
