@@ -110,12 +110,14 @@ def best_of(findings: Sequence[FoundSlip]) -> FoundSlips:
     best = rivals[0]
     # Two edits with one effect are one slip. Two conversions are not: 100 may be n, or percent.
     are_one = best.digits >= BEYOND_CHANCE and bool(best.slips)
-    if best.reaches(PROOF) and (are_one or len(rivals) == 1):
-        return FoundSlips((_in_full(best, mentioned),), is_proven=True)
-    # Where many slips land on one value, the likeliest of them is still a guess.
+    # Where many kinds of slip land on one value, the likeliest of them is still a guess.
     alike = {
         f.causes[0].id for f in mentioned if (f.rank, f.explains) == (best.rank, best.explains)
     }
+    if best.rank == Rank.ANY and len(alike) >= _MOST_RIVALS:
+        return FoundSlips()
+    if best.reaches(PROOF) and (are_one or len(rivals) == 1):
+        return FoundSlips((_in_full(best, mentioned),), is_proven=True)
     return FoundSlips(tuple(rivals) if max(len(rivals), len(alike)) <= _MOST_RIVALS else ())
 
 

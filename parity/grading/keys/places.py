@@ -44,6 +44,18 @@ def in_formula(key: Key, node: Syntax | None) -> bool:
     return node is not None and node.text == "~"
 
 
+def is_assigned(key: Key, node: Syntax) -> bool:
+    """Whether it is the ``x`` of ``d$x <- ...`` or of ``d$x[rows] <- ...``."""
+    above = key.script.nodes()
+    if (part := above[node]).text != "$" or node is not part.children[-1]:
+        return False
+    while (parent := above.get(part)) and part is parent.children[0]:
+        if parent.text in _ASSIGNING:
+            return True
+        part = parent
+    return False
+
+
 def operands(key: Key) -> Iterator[Syntax]:
     """The pieces whose value is calculated with, passed on or assigned."""
     for node, parent in key.script.nodes().items():

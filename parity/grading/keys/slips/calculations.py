@@ -1,13 +1,11 @@
 """Slips in a calculation: a number, an axis or an operation."""
 
-import functools
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from parity.grading.keys.key import Key
 from parity.grading.keys.places import ARITHMETIC, in_formula, takes_df
-from parity.grading.keys.slips.slip import OF_ANY_FORMULA, Rank, Slip, comes_out, slip
+from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.edits import Change, as_operand, changed
 from parity.replay.syntax import Syntax
 
@@ -37,24 +35,6 @@ def calculation_slips(key: Key) -> Iterator[Slip]:
             yield slip(
                 key, node, f"({source} ** 0.5)" if not in_r else f"sqrt({source})", "root_taken"
             )
-
-
-def as_cutoff(key: Key, found: Slip) -> Slip:
-    """Many slips in a limit's formula select the same rows, so only that effect is told."""
-    first = found.edit.changes[:1]
-    if found.cause.id in OF_ANY_FORMULA | {"step_left_out"} and any(
-        start <= change.start <= change.end <= end
-        for change in first
-        for start, end in _limits(key)
-    ):
-        return replace(found, cause=comes_out("other_cutoff", "with another cut-off"))
-    return found
-
-
-@functools.lru_cache(maxsize=1)
-def _limits(key: Key) -> list[tuple[int, int]]:
-    orders = (node for node in key.script.nodes() if node.text in ("<", "<=", ">", ">="))
-    return [(it.children[-1].start, it.children[-1].end) for it in orders if len(it.children) == 2]
 
 
 def _of_thresholds(key: Key) -> Iterator[Slip]:
@@ -131,6 +111,9 @@ def _of_operation(key: Key, node: Syntax) -> Iterator[Slip]:
     elif node.text == "/":
         yield slip(key, node, left, "step_left_out", "if a division is left out")
         yield slip(key, node, f"({right} / {left})", "ratio_inverted")
+        for factor in node.children[0].children if node.children[0].text == "*" else ():
+            how = "if a step that rescales by the ratio of two numbers is left out"
+            yield slip(key, node, as_operand(factor, key.script.code), "step_left_out", how)
         for sign, word in ("-", "less"), ("+", "more"):
             how = f"with a divisor that is one {word} than it should be"
             yield slip(key, node, f"{left} / ({right} {sign} 1)", "other_divisor", how)
@@ -142,6 +125,9 @@ def _of_operation(key: Key, node: Syntax) -> Iterator[Slip]:
                 how = "if a value is not taken from a constant, as in 1 - p or a reversed scale"
             yield slip(key, node, kept, "step_left_out", how)
         if node.text == "-":
+            yield slip(
+                key, node, f"(-{right})", "step_left_out", "if a term is left out of a formula"
+            )
             how = "if a difference is taken the wrong way round"
             yield slip(key, node, f"({right} - {left})", "difference_reversed", how)
 

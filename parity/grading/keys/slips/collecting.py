@@ -9,7 +9,7 @@ from parity.diagnosis.catalogue import KnownCause, rewrites
 from parity.grading.keys.key import Key
 from parity.grading.keys.places import readings
 from parity.grading.keys.replaying import Replays
-from parity.grading.keys.slips.calculations import as_cutoff, calculation_slips
+from parity.grading.keys.slips.calculations import calculation_slips
 from parity.grading.keys.slips.choices import choice_slips
 from parity.grading.keys.slips.data import data_slips
 from parity.grading.keys.slips.formulas import formula_slips
@@ -64,7 +64,6 @@ def slips_for(replays: Replays, name: str) -> list[Slip]:
     key, needs = replays.key, set(replays.key.needs[name])
     reaching = [slip for slip in _all_slips(replays) if steps_of(key, slip.edit) & needs]
     found: dict[tuple[Change, ...], Slip] = {}
-    reaching = [as_cutoff(key, slip) for slip in reaching]
     for slip in sorted([*reaching, *_habits(key, reaching)], key=lambda slip: slip.rank):
         found.setdefault(slip.edit.changes, slip)
     return list(found.values())

@@ -91,6 +91,8 @@ def _of_numbers(right: AnswerGrid, counts: Iterable[int]) -> Iterator[tuple[str,
             yield from (("total_for_mean", cells * n), ("mean_for_total", cells / n))
             yield "over_root_of_n", cells / np.sqrt(n)
             yield "root_of_n_left_out", cells * np.sqrt(n)
+            if cells.shape == (2,) and cells[0] < cells[1]:  # an interval
+                yield "over_root_of_n", cells.mean() + (cells - cells.mean()) / np.sqrt(n)
     if cells.ndim == 1 < cells.size:
         yield "running_total", np.cumsum(cells)
         yield "running_total_left_out", np.diff(cells, prepend=0)

@@ -54,7 +54,8 @@ def _of_table(key: Key, node: Syntax, table: pd.DataFrame) -> Iterator[Slip]:
     for at, (how, forms) in enumerate(_OF_ALL_ROWS.items()):
         text = forms[key.script.language != "r"].format(source)
         yield slip(key, node, text, "rows_lost" if at else "missing_rows", how, Rank(1 + bool(at)))
-    yield from _of_later_gaps(key, node) if gappy else ()
+    makes_gaps = any(it.text in ("NA", "nan") for it in key.script.nodes())
+    yield from _of_later_gaps(key, node) if gappy or makes_gaps else ()
     for filling, (words, rank) in _FILLINGS.items() if gappy else ():
         how = f"if missing values are replaced by {words}"
         yield slip(key, node, through("filled", filling), "missing_filled", how, rank)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from parity.grading.keys.key import Key
+from parity.grading.keys.places import is_assigned
 from parity.grading.keys.slips.rows import is_complemented, other_rows
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.syntax import Syntax
@@ -48,6 +49,8 @@ _STANDARDISING = {"scale", "StandardScaler", "zscore", "std", "sd"}
 
 def name_slips(key: Key) -> Iterator[Slip]:
     for node, parent in key.script.nodes().items():
+        if is_assigned(key, node):  # writing over another column would only spoil that one
+            continue
         if node.kind == "name":
             yield from _of_name(key, node, parent)
         elif node.kind == "string" and "~" not in node.text:

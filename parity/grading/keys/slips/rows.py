@@ -19,7 +19,7 @@ def row_slips(key: Key) -> Iterator[Slip]:
     for node, parent in key.script.nodes().items():
         if node.kind == "name" and node.text in key.pickers:
             yield from _of_picker(key, node, helper)
-        elif _picks(node, parent) or node.keyword == "subset":
+        elif _picks(key, node, parent) or node.keyword == "subset":
             yield from _of_selection(key, node)
         elif node.called in ("scale", "fit_transform") and len(node.arguments) == 1:
             yield from _of_scaling(key, node)
@@ -53,7 +53,9 @@ def is_complemented(key: Key, node: Syntax) -> bool:
     return flipped
 
 
-def _picks(node: Syntax, parent: Syntax) -> bool:
+def _picks(key: Key, node: Syntax, parent: Syntax) -> bool:
+    if parent.text == "Tuple" and node is parent.children[0]:  # as in d.loc[rows, "x"]
+        node, parent = parent, key.script.nodes()[parent]
     is_subscript = parent.kind == "operator" and parent.text == "["
     return is_subscript and parent.children[1:2] == [node]
 

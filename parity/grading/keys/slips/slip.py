@@ -44,11 +44,11 @@ class Slip:
         return self.cause.id in VAGUE
 
     @property
-    def is_rare_setting(self) -> bool:
-        """An odd value often just switches its step off, and would take the blame for that."""
-        return (
-            self.cause.id == "other_setting" and self.setting == "value" and self.rank == Rank.ANY
-        )
+    def needs_a_hint(self) -> bool:
+        """An odd value or operator often just switches its step off, and would take the blame."""
+        is_odd_value = self.cause.id == "other_setting" and self.setting == "value"
+        is_whole_division = any(it.text in ("%/%", "//", "%%", "%") for it in self.edit.changes)
+        return self.rank == Rank.ANY and (is_odd_value or is_whole_division)
 
     def renaming(self, code: str) -> tuple[str, str] | None:
         """The old name and the new, if it takes one column or variable for another."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from parity.diagnosis.catalogue import KnownCause
 from parity.grading.keys.key import Key
 from parity.grading.keys.slips.choices import in_place_of_choice
+from parity.grading.keys.slips.effects import by_its_effect
 from parity.grading.keys.slips.extra_steps import extra_step_slips
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.grading.records import Work
@@ -46,7 +47,7 @@ class AnswerCode:
             old = _words(" ".join(code[change.start : change.end] for change in each.edit.changes))
             is_hinted, lost = bool((new - old) & (own - keys)), old - new
             likeness = is_hinted + 0.5 * (bool(lost - own) - bool(lost & own)) - 0.3 * each.is_vague
-            return -likeness, replace(each, is_hinted=is_hinted)
+            return -likeness, by_its_effect(key, replace(each, is_hinted=is_hinted))
 
         spans = (key.script.steps[at].span for at in key.needs[name])
         keys = _words(text := "\n".join(code[slice(*span)] for span in spans))
@@ -57,7 +58,7 @@ class AnswerCode:
         tried = {each.edit.changes for each in slips}
         new = (each for each in suggested if each.edit.changes not in tried)
         ranked = (each for _, each in sorted(map(weighed, (*slips, *new)), key=lambda it: it[0]))
-        return [each for each in ranked if each.is_hinted or not each.is_rare_setting]
+        return [each for each in ranked if each.is_hinted or not each.needs_a_hint]
 
     def decimals(self) -> list[int]:
         return [int(digits) for digits in _DECIMALS.findall(self.code)]
