@@ -114,11 +114,17 @@ def best_of(findings: Sequence[FoundSlip]) -> FoundSlips:
     alike = {
         f.causes[0].id for f in mentioned if (f.rank, f.explains) == (best.rank, best.explains)
     }
-    if best.rank == Rank.ANY and len(alike) >= _MOST_RIVALS:
+    # If several things in one place will do, the edit only takes away what stood there.
+    in_its_place = {_words(f) for f in mentioned if _places(f) == _places(best)}
+    if best.rank == Rank.ANY and max(len(alike), len(in_its_place)) >= _MOST_RIVALS:
         return FoundSlips()
     if best.reaches(PROOF) and (are_one or len(rivals) == 1):
         return FoundSlips((_in_full(best, mentioned),), is_proven=True)
     return FoundSlips(tuple(rivals) if max(len(rivals), len(alike)) <= _MOST_RIVALS else ())
+
+
+def _places(finding: FoundSlip) -> list[object]:
+    return [slip.edit.place for slip in finding.slips]
 
 
 def _words(finding: FoundSlip) -> str:

@@ -161,7 +161,8 @@ def _of_parts(items: list[Any], names: AxisLabels) -> tuple[NDArray[Any], list[A
 
 
 def _labels(index: "pd.Index[Any]") -> AxisLabels:
-    if isinstance(index, pd.RangeIndex):
+    # R repeats a slope's name for each group that it was computed in.
+    if isinstance(index, pd.RangeIndex) or index.unique().size == 1 < index.size:
         return None
     return tuple(":".join(map(_label, it)) if isinstance(it, tuple) else _label(it) for it in index)
 

@@ -5,12 +5,14 @@ The digits prove that a divisor was 4 and not 2. They do not prove that the stud
 """
 
 import functools
+import re
 from dataclasses import replace
 
 from parity.grading.keys.key import Key
 from parity.grading.keys.slips.slip import OF_ANY_FORMULA, Rank, Slip, comes_out
 
 _ORDERING = ("<", "<=", ">", ">=")
+_SETTING = re.compile(r"[(,] *([\w.]+) *= *\Z")
 _ARBITRARY = {"operator", "other_number"}
 
 
@@ -22,7 +24,9 @@ def by_its_effect(key: Key, found: Slip) -> Slip:
         cause = comes_out("other_condition", "if a condition holds in other rows than are meant")
     elif is_rare and name in _ARBITRARY and not found.is_hinted and not _only_omits(found):
         what = "a divisor" if _is_in(key, found, ("/",), 1) else "the calculation"
-        cause = comes_out(name, f"with another number or operation in {what}")
+        setting = _SETTING.search(key.script.code, 0, found.edit.changes[0].start)
+        how = f"value for `{setting[1]}`" if setting else f"number or operation in {what}"
+        cause = comes_out(name, f"with another {how}")
     else:
         return found
     return replace(found, cause=cause)

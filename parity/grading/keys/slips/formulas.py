@@ -8,7 +8,7 @@ from dataclasses import replace
 from parity.grading.keys.key import Key
 from parity.grading.keys.places import formulas
 from parity.grading.keys.slips.general import general_slip, without_step
-from parity.grading.keys.slips.names import other_columns
+from parity.grading.keys.slips.names import other_bases, other_columns
 from parity.grading.keys.slips.slip import Rank, Slip, slip, with_cause
 from parity.replay.shapes import shape_edits
 from parity.replay.syntax import Syntax
@@ -28,14 +28,7 @@ def _of_text(key: Key, formula: Syntax) -> Iterator[Slip]:
         changes = tuple(c._replace(text=_in_python(key, c.text)) for c in edit.changes)
         yield general_slip(key, replace(edit, changes=changes))
     for part in (part for part in formula.walk() if part.kind == "name"):
-        for base in ("10", "2") if part.text in ("log", "np.log") else ():
-            yield slip(
-                key,
-                part,
-                part.text + base,
-                "other_quantity",
-                f"with log{base}(), and not the natural logarithm",
-            )
+        yield from other_bases(key, part)
         for other in other_columns(key, part.text):
             how = f"with the column {other} where another is meant"
             yield slip(key, part, other, "other_column", how, Rank.ANY)

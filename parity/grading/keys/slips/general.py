@@ -79,6 +79,8 @@ def general_slip(key: Key, edit: Edit) -> Slip:
     if edit.id == "operator":
         how = f"with `{first.text}` where another sign or comparison belongs"
         how = how if first.text else "if a minus sign or a negation is left out"
+        if {old, first.text} == {"==", "!="}:
+            how = "if a condition is reversed, so that the other group or the other rows are used"
         compares = old[:1] in ("<", ">", "=")
         return Slip(edit, comes_out(edit.id, how), Rank.USUAL if compares else Rank.ANY)
     if edit.id == "model_terms":

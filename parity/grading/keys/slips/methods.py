@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -173,3 +174,10 @@ def _derived(fit: Any) -> Iterator[tuple[str, float]]:
 
     for kind, words in (1, "sequential (type I) anova"), (2, "type II anova"):
         yield from ((f"{words} {label}", n) for label, n in _entries(anova_lm(fit, typ=kind)))
+
+
+def beside(function: Any, name: str) -> Any:
+    """Another function of its library, which the key may not have imported."""
+    parts = function.__module__.split(".")
+    homes = (sys.modules[".".join(parts[:end])] for end in range(len(parts), 0, -1))
+    return next(getattr(home, name) for home in homes if hasattr(home, name))

@@ -7,13 +7,13 @@ from difflib import SequenceMatcher
 from parity.grading.keys.key import Key
 from parity.grading.keys.places import is_assigned
 from parity.grading.keys.slips.rows import is_complemented, other_rows
-from parity.grading.keys.slips.slip import Rank, Slip, slip
+from parity.grading.keys.slips.slip import Rank, Slip, helper, slip
 from parity.replay.syntax import Syntax
 
 # Each name in a group is easily taken for the others.
 _ALIKE = """
     mean sum median | sd var | std var sem | min max | which.min which.max | argmin argmax
-    idxmin idxmax | AIC BIC | aic bic | log log10 log2 | rowSums colSums
+    idxmin idxmax | AIC BIC | aic bic | rowSums colSums
     rowMeans colMeans | lda qda | ns bs | cr bs | fitted resid | fitted residuals | cov cor
     fittedvalues resid | cov corr | floor ceiling round | floor ceil | rstandard rstudent resid
     adj.r.squared r.squared | rsquared_adj rsquared | tot.withinss betweenss totss withinss
@@ -33,7 +33,7 @@ _ALIKE = """
     prop.test binom.test | resid_pearson resid_deviance resid_response | f1_score accuracy_score
     resid_studentized_internal resid_studentized_external | roc_auc_score average_precision_score
     StandardScaler MinMaxScaler | Ridge Lasso | chi2_contingency fisher_exact | log log1p
-    sum length | sum count | sum max | chisq pvalue
+    cohen_kappa_score accuracy_score | sum length | sum count | sum max | chisq pvalue
 """
 _TEXTS_ALIKE = """
     Estimate,Std. Error,t value,Pr(>|t|) | Estimate,Std. Error,z value,Pr(>|z|) | fit,lwr,upr
@@ -70,6 +70,14 @@ def _others(name: str, groups: Iterable[Sequence[str]]) -> list[str]:
 
 def other_columns(key: Key, name: str) -> list[str]:
     return _others(name, (table.columns for table in key.variables.values()))
+
+
+def other_bases(key: Key, node: Syntax) -> Iterator[Slip]:
+    """Another base for the response may do the same as one for a predictor, so none is named."""
+    if found := re.fullmatch(r"(.*\blog)(10|2|)", node.text):
+        for base in (base for base in ("", "10", "2") if base != found[2]):
+            how = "with a logarithm in another base than is asked for"
+            yield slip(key, node, found[1] + base, "other_quantity", how)
 
 
 def _of_text(key: Key, node: Syntax) -> Iterator[Slip]:
@@ -114,9 +122,12 @@ def _of_name(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
     if is_part and parent.text == "$":
         yield from _other_entries(key, node)
     if is_part or is_called or node.text not in key.variables:  # as in tapply(x, g, mean)
+        yield from other_bases(key, node)
         for other in _others(node.text, map(str.split, re.split(r"\||\n", _ALIKE))):
             how = f"with {other}{'()' * is_called}, which is not the quantity or method asked for"
-            yield slip(key, node, other, "other_quantity", how)
+            is_imported = is_called and key.script.language == "python"
+            text = helper(key, "beside", node.text, f'"{other}"') if is_imported else other
+            yield slip(key, node, text, "other_quantity", how)
     if not is_called and (is_part or node.text not in key.variables):
         for other in filter(str.isidentifier, other_columns(key, node.text)):
             yield _other_column(key, node, other, other)

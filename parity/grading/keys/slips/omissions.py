@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from parity.grading.keys.key import Key
 from parity.grading.keys.places import is_reading
@@ -68,9 +69,14 @@ def _of_list(key: Key, node: Syntax) -> Iterator[Slip]:
     """Names in the other order, or a list of columns with one too few or too many."""
     code, entries = key.script.code, node.arguments if node.kind == "call" else node.children
     names = [entry.text for entry in entries if entry.kind == "string" and not entry.keyword]
+    form = "c({})" if key.script.language == "r" else "[{}]"
+    for entry in (it for it in entries if it.text in names and other_columns(key, it.text)):
+        if rest := ", ".join(other.source(code) for other in entries if other is not entry):
+            how = f"if the column {entry.text} is left out"
+            found = slip(key, node, form.format(rest), "model_terms", how, Rank.ANY)
+            yield replace(found, edit=replace(found.edit, omits=entry.text))
     if not names or len(names) < len(entries):
         return
-    form = "c({})" if key.script.language == "r" else "[{}]"
     texts = {entry.text: entry.source(code) for entry in entries}
     for order in sorted({tuple(sorted(names)), tuple(names[::-1])} - {tuple(names)}):
         how = "if the groups or classes stand in another order, so that another one is the first"
@@ -81,9 +87,6 @@ def _of_list(key: Key, node: Syntax) -> Iterator[Slip]:
         )
     if not (others := other_columns(key, names[0])):
         return
-    for name in names if len(names) > 1 else ():
-        rest = form.format(", ".join(text for other, text in texts.items() if other != name))
-        yield slip(key, node, rest, "model_terms", f"if the column {name} is left out", Rank.ANY)
     for name in (name for name in others if name not in names):
         more = form.format(", ".join([*texts.values(), f'"{name}"']))
         yield slip(key, node, more, "model_terms", f"if the column {name} is used too", Rank.ANY)

@@ -51,7 +51,9 @@ class Slip:
         return self.rank == Rank.ANY and (is_odd_value or is_whole_division)
 
     def renaming(self, code: str) -> tuple[str, str] | None:
-        """The old name and the new, if it takes one column or variable for another."""
+        """The old name and the new, if it takes one column or variable for another, or for none."""
+        if self.edit.id == "model_terms" and self.edit.omits:
+            return self.edit.omits, ""
         first = self.edit.changes[0]
         is_one = self.edit.id in ("other_column", "other_variable", "factor_or_number")
         return (code[first.start : first.end], first.text) if is_one else None

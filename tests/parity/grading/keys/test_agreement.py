@@ -146,3 +146,7 @@ def test_a_share_of_few_rows_proves_little_and_a_long_number_much():
     assert digits(23 / 131, 19 / 131) < 1.5
     assert digits(114 / 159, 115 / 159) < 1.5  # the first is also 38 of 53
     assert digits(np.pi, 3.2) > 6
+
+
+def test_one_name_on_every_entry_is_no_label():
+    assert grid_of(pd.Series([1.5, 2.5], index=["time", "time"])).labels == (None,)

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.live
         ("groups", ["r_dummies_first", "r_slopes_exchanged", "r_term_left_out", "r_gaps_in_n"]),
         ("rates", ["python_formula_order", "python_divisor_n", "python_no_offset"]),
         ("solvers", ["python_breslow", "r_bfgs", "r_other_start", "r_overall_sd"]),
-        ("effects", ["python_code_kept", "python_other_divisor", "python_not_rescaled"]),
+        ("effects", ["python_code_kept", "python_other_divisor", "python_natural_log"]),
         ("paired", ["r_right", "r_reversed", "r_unpaired", "r_counts_missing"]),
     ],
 )
