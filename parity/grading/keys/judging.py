@@ -46,7 +46,7 @@ from parity.grading.keys.key import KeyAnswer
 from parity.grading.keys.rounding import as_written
 from parity.grading.keys.searching import Hunt
 from parity.grading.keys.slips.collecting import steps_of
-from parity.grading.keys.slips.slip import VAGUE, Slip
+from parity.grading.keys.slips.slip import VAGUE, Rank, Slip
 from parity.grading.keys.slips.suggested import StudentScript
 from parity.grading.keys.tables import asked_part
 from parity.grading.marking.answers import Judgement, not_expected, unexplained
@@ -320,6 +320,8 @@ class _Marking:
         except Exception as error:  # a value that is near keeps its points
             hint = f"The search for a cause failed ({type(error).__name__})."
             return Judgement(hint=hint, explained=is_near, doubtful=True)
+        if self._may_only_mend_a_slip(name, findings):
+            findings = FoundSlips()
         if findings.is_proven or (findings.found and not is_near):
             return self._stated(answer, findings)
         if not is_near:
@@ -332,6 +334,11 @@ class _Marking:
             or any(each.digits > _SUSPECT for each in findings.found)
         )
         return _CLOSE if is_close and not is_suspect else Judgement(hint=_NEARLY, doubtful=True)
+
+    def _may_only_mend_a_slip(self, name: str, findings: FoundSlips) -> bool:
+        """An earlier slip may work otherwise in the key, and an odd edit make up for that."""
+        is_odd = any(each.rank >= Rank.ANY and not each.is_paid_for for each in findings.found)
+        return is_odd and any(start.edits for start in self._earlier_work(name))
 
     def _is_only_laid_out_otherwise(self, name: str, expected: AnswerGrid) -> bool:
         given = self.attempt.grids[name]

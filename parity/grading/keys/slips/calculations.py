@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from parity.grading.keys.key import Key
-from parity.grading.keys.places import ARITHMETIC, in_formula, takes_df
+from parity.grading.keys.places import ARITHMETIC, COMPARING, in_formula, takes_df
 from parity.grading.keys.slips.slip import Rank, Slip, slip
 from parity.replay.edits import Change, as_operand, changed
 from parity.replay.syntax import Syntax
@@ -61,12 +61,17 @@ def _of_number(key: Key, node: Syntax, parent: Syntax) -> Iterator[Slip]:
         yield from _of_position(key, node, int(node.text))
     elif node.text.isdecimal() and parent.text == "-" and key.script.nodes()[parent].text == "[":
         yield from _of_position(key, parent, -int(node.text))
-    elif re.fullmatch(r"0?\.\d+", node.text):
+    elif re.fullmatch(r"0?\.\d+", node.text) and _may_be_a_level(node, parent):
         what = f"`{node.keyword}` set to {{}}" if node.keyword else "{} as a level or a cut-off"
         own = float(node.text)
         of_one_tail = [round(2 * own - 1, 6)] * ("level" in node.keyword and own > 0.5)
         for level in (level for level in dict.fromkeys([*_LEVELS, *of_one_tail]) if level != own):
             yield slip(key, node, str(level), "other_level", f"with {what.format(level)}")
+
+
+def _may_be_a_level(node: Syntax, parent: Syntax) -> bool:
+    """A plot of 0.04 hectares is none."""
+    return parent.kind == "call" or parent.text in COMPARING or float(node.text) in _LEVELS
 
 
 def _of_position(key: Key, node: Syntax, own: int) -> Iterator[Slip]:

@@ -36,11 +36,9 @@ _STEPS = (
     _ExtraStep(r"[sS]cale|zscore", "scale({0})", "stats.zscore({0}, ddof=1)", "is standardised"),
     _ExtraStep(r"Scaler|zscore", ".zscore({0})", "stats.zscore({0})", "is standardised"),
     _ExtraStep(r"\b1 *-", "I(1 - ({0}))", "np.subtract(1, {0})", "is taken from 1"),
-    _ExtraStep(r"mean\b", "mean({0})", "np.mean({0})", "is averaged"),
     _ExtraStep(r"[<>]", "I(0 + ({0} > {1}))", "(0 + np.greater({0}, {1}))", "is cut into classes"),
     _ExtraStep(r"\*", "I(({0}) * {1})", "np.multiply({0}, {1})", "is multiplied by {1}"),
     _ExtraStep(r"/", "I(({0}) / {1})", "np.divide({0}, {1})", "is divided by {1}"),
-    _ExtraStep(r"\+", "I(({0}) + {1})", "np.add({0}, {1})", "has {1} added"),
     _ExtraStep(r"[<>]", ".above({0}, {1})", "_key.methods.above({0}, {1})", "is cut at {1}"),
 )  # fmt: skip
 _MOST_VALUES = 30

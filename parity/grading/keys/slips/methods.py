@@ -99,12 +99,12 @@ def with_z(fit: Any, intervals: Any, z: float) -> Any:
     return 0 * intervals + np.column_stack([fit.params - z * fit.bse, fit.params + z * fit.bse])
 
 
-def penalised(fit: Any, rounds: int) -> Any:
+def penalised(fit: Any, **settings: Any) -> Any:
     """scikit-learn's own solver is used, since it stops too early for any other to match it."""
     from sklearn.linear_model import LogisticRegression
 
     x, varies = fit.model.exog, np.ptp(fit.model.exog, axis=0) > 0
-    found = LogisticRegression(max_iter=rounds).fit(x[:, varies], fit.model.endog)
+    found = LogisticRegression(**settings).fit(x[:, varies], fit.model.endog)
     fit._results.params = np.full(len(varies), found.intercept_[0])
     fit._results.params[varies] = found.coef_[0]
     return fit
