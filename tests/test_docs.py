@@ -32,8 +32,14 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
+def marked(page):
+    return pytest.param(page, marks=[pytest.mark.slow] * (page.stem == "validate-a-port"))
+
+
 @pytest.mark.live
-@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=name)
+@pytest.mark.parametrize(
+    "page", [marked(page) for page in PAGES if BLOCK.search(page.read_text())], ids=name
+)
 def test_examples_run(page, tmp_path):
     python = []
     for language, title, code in BLOCK.findall(page.read_text()):

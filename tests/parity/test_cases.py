@@ -14,9 +14,8 @@ CASES = methods.select()
 DRAWS = 5
 
 
-@pytest.mark.parametrize(
-    "live", [False, pytest.param(True, marks=[pytest.mark.live, pytest.mark.sampled(7)])]
-)
+@pytest.mark.sampled(7)  # scripts/test has `parity run` judge every frozen case
+@pytest.mark.parametrize("live", [False, pytest.param(True, marks=pytest.mark.live)])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_case_passes(case, live):
     result = run_case(case, source(live=live))

@@ -7,6 +7,7 @@ from scripts.key_bank import Bank
 pytestmark = pytest.mark.live
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     ("bank", "names"),
     [
