@@ -37,25 +37,19 @@ class Figures:
         scope = "globalenv()" if key.script.language == "r" else "globals()"
         edits = [showing(key, name, helper(key, "parts", scope, *names)), *tables_behind(key, name)]
         parts, *values = attempt.edited_values(name, start, edits)
-        self._parts = [] if is_near else _labelled(parts)
-        of_data = [
-            *summaries([*sorted(map(as_table, values), key=len)[::-1], *map(_as_column, values)])
-        ]
-        typed = (*attempt.script.behind(name).numbers, 1.0)
-        self.all = (
-            of_data
-            if is_near
-            else [
-                *(
-                    Figure(number, f"{number:.12g}", COUNT * number.is_integer())
-                    for number in typed
-                ),
+        tables = [*sorted(map(as_table, values), key=len)[::-1], *map(_as_column, values)]
+        if is_near:
+            self._parts, self.all = [], list(summaries(tables))
+        else:
+            self._parts = _labelled(parts)
+            typed = (*attempt.script.behind(name).numbers, 1.0)
+            self.all = [
+                *(Figure(it, f"{it:.12g}", COUNT * it.is_integer()) for it in typed),
                 *_answers(attempt, name),
-                *of_data,
+                *summaries(tables),
                 *(_of_part(label, number) for label, number in self._parts),
                 *_behind_others(attempt, name),
             ]
-        )
         self._numbers = np.array([figure.number for figure in self.all])
 
     def nearest(self, number: float) -> Figure | None:

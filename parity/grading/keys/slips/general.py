@@ -151,12 +151,13 @@ def _of_terms(omitted: str, old: str, new: str) -> str:
     if omitted:
         # Only the name of a column is no code.
         names = dict.fromkeys(re.findall(r"[^\W\d][\w.]*(?![\w.]*\s*[(=])", omitted))
-        kind = (
-            "an interaction of" if len(names) > 1 and re.search("[:*]", omitted) else "a term for"
-        )
-        kind = "a power of" if len(names) == 1 and re.search(r"\^|\*\*", omitted) else kind
-        what = f"{kind} {' and '.join(names)}" if names else "a constant term"
-        return f"if the model lacks {what}"
+        if not names:
+            return "if the model lacks a constant term"
+        if len(names) == 1:
+            kind = "a power of" if re.search(r"\^|\*\*", omitted) else "a term for"
+        else:
+            kind = "an interaction of" if re.search("[:*]", omitted) else "a term for"
+        return f"if the model lacks {kind} {' and '.join(names)}"
     if new.count("*") > old.count("*"):
         return "if the model has an interaction or a main effect too many"
     lacking = "the main effects of an interaction" if "+" not in new else "an interaction"
